@@ -1,0 +1,108 @@
+// What the function that lowers a step kind works with: the step's settings, its hops, and ways to add nodes.
+//
+//   static void lowerDummy(Step &step) { step.output(step.input()); }
+//   KTRC_STEP(Dummy, lowerDummy);
+//
+// The function runs once for each copy of the step, after those of the steps upstream. It need not count
+// rows read or written, nor copy or distribute them: `input` and `output` do. After an error, it should go on
+// with some harmless value, so that further errors are found; the IR is then thrown away.
+#pragma once
+
+#include "frontend/lowering/stage_builder.h"
+#include "runtime/base/registry.h"
+
+namespace ktrc::frontend {
+
+class Project;
+class StepGraph;
+
+struct OperatorInput {
+  Rows rows;
+  /// How many leading fields the operator reads itself. By default, all.
+  std::optional<size_t> operands;
+};
+
+struct OperatorOutput {
+  /// The fields that the operator makes.
+  Layout results;
+  /// After them come, from each of these input ports, the fields past its operands.
+  std::vector<uint32_t> carriedPorts;
+};
+
+class Step {
+public:
+  using StageCode = FunctionRef<void(StageBuilder &)>;
+
+  Step(StepGraph &graph, size_t position, uint32_t copy);
+
+  const std::string &name() const;
+  uint32_t copy() const { return copyNumber; }
+  uint32_t copies() const;
+  Project &project() const;
+  /// The document's root, and the step's own element.
+  Setting document() const;
+  Setting settings() const;
+  Setting operator[](std::string_view tag) const { return settings()[tag]; }
+  /// A new field's description, with this step as its origin.
+  FieldMeta newField(std::string name, Type type) const;
+
+  /// Whether any hop, not yet claimed by `inputFrom`, arrives here.
+  bool hasInput() const;
+  /// The rows of all such hops. With none, there are no rows and no fields.
+  Rows input();
+  /// Whether no hop leads to `input`'s rows or an error hides their fields, so that a missing one is no news.
+  bool inputIsUnknown() const;
+  /// Claims the hop from the step that the setting names.
+  Rows inputFrom(const Setting &source);
+  /// The names of the steps that hops come from, and go to, in hop order. The error hop is left out.
+  std::vector<std::string> sourceNames() const;
+  std::vector<std::string> targetNames() const;
+  bool hasErrorHop() const;
+
+  /// Sends rows down every hop that `outputTo` does not claim, copying or distributing them.
+  void output(const Rows &rows);
+  /// Sends rows to the one step that the setting names.
+  void outputTo(const Setting &target, const Rows &rows);
+
+  /// Adds a stage, and returns its main stream. If the code never emits, `row` is emitted after it.
+  Rows map(const Rows &rows, StageCode code);
+  /// The usual step: one stage from `input` to `output`.
+  void transform(StageCode code);
+  /// The same, for a step that supports an error hop.
+  void transform(std::string_view errorCode, StageCode code);
+
+  /// Adds one of the runtime's operators.
+  std::vector<Rows> addOperator(std::string_view kind, Attr settings,
+                                const std::vector<OperatorInput> &inputs,
+                                const std::vector<OperatorOutput> &outputs);
+  /// An operator with no input and one output.
+  Rows source(std::string_view kind, Attr settings, Layout results);
+  /// One row with no fields.
+  Rows singleRow();
+
+  /// Ends the lowering: routes what was sent, and reports hops that the step kind did not serve.
+  void finish();
+
+private:
+  friend class StageBuilder;
+  struct State;
+
+  StepGraph &graph;
+  size_t position;
+  uint32_t copyNumber;
+  ir::StepId id;
+  std::shared_ptr<State> state;
+};
+
+struct StepKind {
+  /// The `<type>` in the file.
+  std::string_view id;
+  void (*lower)(Step &step);
+};
+
+std::span<const StepKind> allStepKinds();
+
+} // namespace ktrc::frontend
+
+#define KTRC_STEP(id, function)                                                                              \
+  KTRC_TABLE_ROW(ktrc_steps, ::ktrc::frontend::StepKind) step_##id = {#id, function}

@@ -1,0 +1,30 @@
+// Reads a job or transformation, and all that it calls, into one module.
+#pragma once
+
+#include "frontend/source/setting.h"
+#include "ir/module.h"
+
+#include <deque>
+
+namespace ktrc::frontend {
+
+class Project {
+public:
+  explicit Project(Diagnostics &diagnostics) : diagnostics(diagnostics) {}
+
+  /// Lowers the file, unless that has been done, and gives its index in the module. The first file loaded is
+  /// the one to start, and its folder is the project folder. A failure is reported at `reference`.
+  std::optional<uint32_t> load(const std::string &path, Location reference = {});
+
+  Diagnostics &diagnostics;
+  ir::Module module;
+
+private:
+  std::string folder;
+  /// By document.
+  std::vector<std::string> paths;
+  /// Diagnostics point into these.
+  std::deque<XmlDocument> sources;
+};
+
+} // namespace ktrc::frontend

@@ -1,0 +1,7 @@
+#include "runtime/base/environment.h"
+
+namespace ktrc {
+
+Environment environment;
+
+} // namespace ktrc
