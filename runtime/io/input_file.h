@@ -1,0 +1,38 @@
+// Reads the bytes of a file, pipe or device, unpacking them if asked. Every failure throws and names the
+// file.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace ktrc {
+
+enum class Compression : uint8_t { None, Gzip, Zip };
+
+class InputFile {
+public:
+  /// Takes a path of this machine (see path.h). Reads every member of a gzip, and the first entry of a zip.
+  explicit InputFile(std::string path, Compression compression = Compression::None);
+  InputFile(const InputFile &) = delete;
+  ~InputFile();
+
+  /// Reads at most `capacity` bytes. It gives fewer when a pipe has no more yet, and zero only at the end.
+  size_t read(char *buffer, size_t capacity);
+  std::string readAll();
+
+  const std::string &path() const { return name; }
+
+private:
+  class Inflater;
+
+  size_t readStored(char *buffer, size_t capacity);
+
+  std::string name;
+  int descriptor = -1;
+  std::unique_ptr<Inflater> inflater;
+};
+
+inline std::string readFile(std::string path) { return InputFile(std::move(path)).readAll(); }
+
+} // namespace ktrc

@@ -1,0 +1,59 @@
+// Writes a file so that a failed or killed run leaves the previous one whole.
+//
+// The bytes go to NAME.<unique>.partial, which `publish` renames and the destructor otherwise removes. The
+// old file's mode is kept and links are followed. Appends, pipes and devices are written in place. Every
+// failure throws and names the file.
+#pragma once
+
+#include "runtime/io/input_file.h"
+
+#include <string_view>
+
+namespace ktrc {
+
+struct OutputOptions {
+  bool append = false;
+  Compression compression = Compression::None;
+  /// The name of a zip's only entry.
+  std::string entryName;
+};
+
+class OutputFile {
+public:
+  /// Takes a path of this machine (see path.h), in a folder that exists.
+  explicit OutputFile(std::string path, const OutputOptions &options = {});
+  OutputFile(const OutputFile &) = delete;
+  ~OutputFile();
+
+  /// Small pieces are buffered; large ones go straight to the file.
+  void write(std::string_view bytes);
+  void flush();
+  /// Gives up the descriptor and the buffer until the next write, so that many files may be under way.
+  void suspend();
+  /// Writes all that remains and closes the file, still under its temporary name. Nothing may follow.
+  void finish();
+  /// Finishes the file and gives it its name.
+  void publish();
+
+  const std::string &path() const { return name; }
+
+private:
+  class Deflater;
+
+  void store(std::string_view bytes);
+  void writeThrough(std::string_view bytes);
+  void closeDescriptor();
+
+  std::string name;
+  /// The name with its links followed.
+  std::string target;
+  /// Empty when writing in place.
+  std::string partial;
+  int descriptor = -1;
+  bool isRegular = true;
+  bool isFinished = false;
+  std::string buffer;
+  std::unique_ptr<Deflater> deflater;
+};
+
+} // namespace ktrc
