@@ -22,6 +22,9 @@ struct FieldMeta {
   int length = -1;
   int precision = -1;
   std::string mask;
+  /// A new numeric ValueMeta holds its type's default mask until a step sets or clears it, so that its length
+  /// does not fill it with zeros. For such a field this is that type. It counts only while `mask` is empty.
+  Type defaultMaskOf = Type::Void;
   /// Unset means the locale's symbol, as in a new ValueMeta; empty means that a step cleared it.
   std::optional<std::string> decimalSymbol;
   std::optional<std::string> groupingSymbol;
