@@ -3,5 +3,6 @@
 namespace ktrc {
 
 Environment environment;
+std::atomic<bool> stopRequested;
 
 } // namespace ktrc

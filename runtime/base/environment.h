@@ -3,6 +3,7 @@
 
 #include "runtime/base/variables.h"
 
+#include <atomic>
 #include <vector>
 
 namespace ktrc {
@@ -23,18 +24,28 @@ struct Environment {
   std::string timeZone;
   std::string defaultEncoding = "UTF-8";
   std::vector<PathMapping> pathMappings;
+  /// The folder of the job or transformation that was compiled. Absolute, with no final slash.
+  std::string projectFolder;
+  /// The `.kettle` folder, which need not exist.
+  std::string kettleFolder;
   /// KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL
   bool emptyDiffersFromNull = false;
 
   bool tolerateInvalidText = false;
   bool tolerateMisplacedGrouping = false;
+  bool tolerateUnsortedInput = false;
 
   unsigned threads = 1;
   /// How many rows a source puts in a batch at most, and how many bytes a reader takes at once.
   size_t batchRows = 4096;
   size_t chunkBytes = size_t{256} << 10;
+  /// The bytes of rows that an operator may hold before it spills to disk.
+  size_t memoryLimit = size_t{1} << 30;
 };
 
 extern Environment environment;
+
+/// Set by SIGTERM and SIGINT. Whatever runs or waits for long polls it.
+extern std::atomic<bool> stopRequested;
 
 } // namespace ktrc

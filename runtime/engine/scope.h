@@ -3,25 +3,38 @@
 
 #include "runtime/base/log.h"
 #include "runtime/base/variables.h"
-
-#include <vector>
+#include "runtime/engine/result.h"
 
 namespace ktrc {
 
 class Program;
+struct Document;
+
+/// How far up the chain of callers a variable is set. It is set in every run on the way.
+enum class Reach : uint8_t { Current, ParentJob, GrandParentJob, RootJob, Process };
 
 struct Scope {
   Program *program = nullptr;
+  const Document *document = nullptr;
   /// The run that started this one, if any.
   Scope *parent = nullptr;
   std::string name;
+  /// A job's parallel branches share these, so entries go through `snapshot` and `setVariable`.
   Variables variables;
   Log log;
   /// The positional arguments.
   std::vector<std::string> arguments;
+  /// What the caller handed over. Null in a run that has no caller.
+  const Result *previous = nullptr;
+  /// The rows and files that a transformation hands back.
+  Result result;
 
-  /// Records a file that a step read or wrote. Call it only from ordered code.
-  void addResultFile(const std::string &path);
+  /// Records a file that a step read or wrote, by its local path. Call it only from ordered code.
+  void addResultFile(const std::string &path, std::string_view origin = {}, std::string_view comment = {});
+
+  Variables snapshot() const;
+  /// No value unsets the variable. Returns false if there is no job that far up.
+  bool setVariable(Reach reach, std::string_view variable, std::optional<std::string_view> value);
 };
 
 } // namespace ktrc

@@ -1,0 +1,52 @@
+#include "runtime/engine/scope.h"
+
+#include "runtime/engine/program.h"
+
+#include <chrono>
+#include <mutex>
+
+namespace ktrc {
+
+static std::mutex variablesMutex;
+
+void Result::absorb(Result &other) {
+  errors += other.errors;
+  for (size_t i = 0; i < lines.values.size(); ++i)
+    lines.values[i] += other.lines.values[i];
+  for (auto &[path, file] : other.files)
+    files.insert_or_assign(path, std::move(file));
+  other.files.clear();
+}
+
+void Scope::addResultFile(const std::string &path, std::string_view origin, std::string_view comment) {
+  // Steps that are each in order may still run beside one another.
+  static std::mutex mutex;
+  std::lock_guard lock(mutex);
+  auto now = std::chrono::system_clock::now().time_since_epoch();
+  result.files[path] = {.parentOrigin = name,
+                        .origin = std::string(origin),
+                        .comment = std::string(comment),
+                        .timestamp = std::chrono::duration_cast<std::chrono::milliseconds>(now).count()};
+}
+
+Variables Scope::snapshot() const {
+  std::lock_guard lock(variablesMutex);
+  return variables;
+}
+
+bool Scope::setVariable(Reach reach, std::string_view variable, std::optional<std::string_view> value) {
+  std::lock_guard lock(variablesMutex);
+  int jobsAbove = 0;
+  for (Scope *scope = this; scope; scope = scope->parent) {
+    if (value)
+      scope->variables.set(variable, std::string(*value));
+    else
+      scope->variables.unset(variable);
+    jobsAbove += scope != this && scope->document->isJob;
+    if (reach <= Reach::GrandParentJob && jobsAbove == static_cast<int>(reach))
+      return true;
+  }
+  return reach >= Reach::RootJob;
+}
+
+} // namespace ktrc
