@@ -117,7 +117,7 @@ private:
   /// 1970-01-01, in the lanes that the mask lacks.
   uint16_t absentLanes[8] = {19, 70, 1, 1};
   /// The size of text to parse, and the milliseconds from 1600 on to format. These switch the path off.
-  uint64_t parseWidth = 0;
+  uint64_t parseWidth = never;
   uint64_t formatSpan = (gregorianDays(10000, 1, 1) - gregorianDays(1600, 1, 1)) * millisPerDay;
   uint32_t width = 0;
   uint32_t lastDigitAt = maxWidth;
