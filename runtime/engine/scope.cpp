@@ -1,13 +1,26 @@
 #include "runtime/engine/scope.h"
 
+#include "runtime/base/environment.h"
 #include "runtime/engine/program.h"
+#include "runtime/time/time_zone.h"
 
-#include <chrono>
 #include <mutex>
 
 namespace ktrc {
 
 static std::mutex variablesMutex;
+
+static Variables &liveProperties() {
+  static Variables properties = environment.properties;
+  return properties;
+}
+
+Variables processVariables() {
+  std::lock_guard lock(variablesMutex);
+  return liveProperties();
+}
+
+bool Scope::isStopped() const { return stopped || (parent ? parent->isStopped() : stopRequested.load()); }
 
 void Result::absorb(Result &other) {
   errors += other.errors;
@@ -22,11 +35,10 @@ void Scope::addResultFile(const std::string &path, std::string_view origin, std:
   // Steps that are each in order may still run beside one another.
   static std::mutex mutex;
   std::lock_guard lock(mutex);
-  auto now = std::chrono::system_clock::now().time_since_epoch();
   result.files[path] = {.parentOrigin = name,
                         .origin = std::string(origin),
                         .comment = std::string(comment),
-                        .timestamp = std::chrono::duration_cast<std::chrono::milliseconds>(now).count()};
+                        .timestamp = currentMillis()};
 }
 
 Variables Scope::snapshot() const {
@@ -36,12 +48,17 @@ Variables Scope::snapshot() const {
 
 bool Scope::setVariable(Reach reach, std::string_view variable, std::optional<std::string_view> value) {
   std::lock_guard lock(variablesMutex);
+  auto assign = [&](Variables &space) {
+    if (value)
+      space.set(variable, std::string(*value));
+    else
+      space.unset(variable);
+  };
+  if (reach == Reach::Process)
+    assign(liveProperties());
   int jobsAbove = 0;
   for (Scope *scope = this; scope; scope = scope->parent) {
-    if (value)
-      scope->variables.set(variable, std::string(*value));
-    else
-      scope->variables.unset(variable);
+    assign(scope->variables);
     jobsAbove += scope != this && scope->document->isJob;
     if (reach <= Reach::GrandParentJob && jobsAbove == static_cast<int>(reach))
       return true;

@@ -92,8 +92,9 @@ const std::string &workingFolder() {
   return folder;
 }
 
-/// Resolves dots by the text alone, as Kettle does.
-std::string normalised(std::string_view path) {
+} // namespace
+
+std::string normalisePath(std::string_view path) {
   std::string result = path.starts_with('/') || workingFolder() == "/" ? "" : workingFolder();
   while (!path.empty()) {
     std::string_view component = path.substr(0, path.find('/'));
@@ -105,8 +106,6 @@ std::string normalised(std::string_view path) {
   }
   return result.empty() ? "/" : result;
 }
-
-} // namespace
 
 std::string localPath(std::string_view name) {
   if (name.empty())
@@ -124,7 +123,7 @@ std::string localPath(std::string_view name) {
          name.substr(0, name.find_first_of("\\/", 2)));
   if (std::string_view scheme = schemeOf(path); !scheme.empty())
     fail("cannot open a '{}:' address; use a local file, or map it to one with --map-path", scheme);
-  return normalised(path);
+  return normalisePath(path);
 }
 
 std::string fileUri(std::string_view path) {

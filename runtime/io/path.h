@@ -10,6 +10,8 @@ namespace ktrc {
 /// backslashes and relative names, and applies --map-path. Throws for an empty name, an unmapped drive letter
 /// and any other scheme.
 std::string localPath(std::string_view name);
+/// Makes a path of this machine absolute, and resolves its dots by the text alone, as Kettle does.
+std::string normalisePath(std::string_view path);
 /// `file:///...`, as Kettle shows a local path.
 std::string fileUri(std::string_view path);
 

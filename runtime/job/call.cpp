@@ -1,0 +1,124 @@
+#include "runtime/job/call.h"
+
+#include "runtime/base/ascii.h"
+#include "runtime/base/environment.h"
+#include "runtime/base/error.h"
+#include "runtime/engine/transformation_run.h"
+#include "runtime/io/path.h"
+#include "runtime/job/job_run.h"
+
+#include <algorithm>
+
+namespace ktrc {
+namespace {
+
+void setInternalVariables(Variables &variables, const Document &document) {
+  std::string path = sourcePath(document), folder = fileUri(parentFolder(path));
+  std::string prefix = document.isJob ? "Internal.Job." : "Internal.Transformation.";
+  variables.set(prefix + "Name", document.name);
+  variables.set(prefix + "Filename.Name", std::string(baseName(path)));
+  variables.set(prefix + "Filename.Directory", folder);
+  variables.set(prefix + "Repository.Directory", folder);
+  variables.set("Internal.Entry.Current.Directory", folder);
+  if (!document.isJob && !variables.find("Internal.Job.Name")) {
+    variables.set("Internal.Job.Name", "Parent Job Name");
+    variables.set("Internal.Job.Filename.Name", "Parent Job Filename");
+    variables.set("Internal.Job.Filename.Directory", "Parent Job File Directory");
+    variables.set("Internal.Job.Repository.Directory", "Parent Job Repository Directory");
+  }
+}
+
+/// What a transformation sees without "pass all": the process's names, with the caller's values.
+Variables withoutCallersOwn(const Variables &caller) {
+  Variables variables = processVariables();
+  caller.forEach([&](const std::string &name, const std::string &value) {
+    const std::string *own = variables.find(name);
+    if (own ? *own != value : name.starts_with("Internal.Job."))
+      variables.set(name, value);
+  });
+  return variables;
+}
+
+CallResult runChildTransformation(Scope &scope, const Call &call) {
+  scope.variables = call.passAll ? call.variables : withoutCallersOwn(call.variables);
+  for (const auto &[name, value] : call.parameters)
+    scope.variables.set(name, trimAscii(value).empty() ? call.variables.get(name, value) : value);
+  std::vector<Assignment> given;
+  for (const Attr &parameter : call.document.settings["parameters"].items()) {
+    const std::string &name = parameter["name"].text();
+    if (call.passAll || findAssigned(call.parameters, name))
+      given.push_back({name, scope.variables.get(name)});
+  }
+  enterDocument(scope, call.document, given);
+
+  TransformationResult run = runTransformation(call.document.transformation, scope);
+  CallResult result{std::move(scope.result), scope.madeRows};
+  result.errors = std::max<int64_t>(run.errors, !run.initialised || scope.isStopped());
+  result.succeeded = result.errors == 0;
+  result.stopped = run.stopped;
+  return result;
+}
+
+CallResult runChildJob(Scope &scope, const Call &call) {
+  for (const Scope *caller = scope.parent; caller; caller = caller->parent)
+    if (caller->document == &call.document)
+      fail("the job [{}] calls itself without end", call.document.name);
+  std::vector<Assignment> given = call.parameters;
+  std::erase_if(given, [](const Assignment &parameter) { return parameter.value.empty(); });
+  if (call.passAll)
+    given.insert(given.end(), scope.parent->parameters.begin(), scope.parent->parameters.end());
+  scope.variables = call.variables;
+  enterDocument(scope, call.document, given);
+
+  CallResult result{runJob(scope, *scope.previous)};
+  result.madeRows = !result.rows.empty();
+  return result;
+}
+
+} // namespace
+
+const std::string *findAssigned(std::span<const Assignment> assignments, std::string_view name) {
+  auto found = std::ranges::find(assignments, name, &Assignment::name);
+  return found == assignments.end() ? nullptr : &found->value;
+}
+
+std::string sourcePath(const Document &document) {
+  const std::string &path = document.settings["path"].text();
+  return normalisePath(path.starts_with('/') ? path : joinPath(environment.projectFolder, path));
+}
+
+const Document &findChild(const Scope &caller, const Attr &reference, const Variables &variables) {
+  const std::vector<Document> &documents = caller.program->documents;
+  const Attr &assumed = reference["assumed"];
+  if (std::ranges::all_of(assumed.keys(),
+                          [&](auto &name) { return variables.get(name) == assumed[name].text(); }))
+    return documents[reference["document"].integer()];
+
+  std::string path = localPath(variables.expand(reference["name"].text()));
+  for (const Document &document : documents)
+    if (sourcePath(document) == path)
+      return document;
+  fail("'{}' was not compiled into this executable", path);
+}
+
+void enterDocument(Scope &scope, const Document &document, std::span<const Assignment> given) {
+  scope.document = &document;
+  scope.name = document.name;
+  setInternalVariables(scope.variables, document);
+  for (const Attr &parameter : document.settings["parameters"].items()) {
+    const std::string &name = parameter["name"].text(), *value = findAssigned(given, name);
+    scope.parameters.push_back({name, value && !value->empty() ? *value : parameter["default"].text()});
+    scope.variables.set(name, scope.parameters.back().value);
+  }
+}
+
+CallResult runChild(Scope &caller, const Call &call, const Result &previous) {
+  Scope scope{.program = caller.program,
+              .parent = &caller,
+              .log = call.log,
+              .arguments = call.arguments,
+              .previous = &previous};
+  return call.document.isJob ? runChildJob(scope, call) : runChildTransformation(scope, call);
+}
+
+} // namespace ktrc

@@ -1,0 +1,16 @@
+// Fills in `environment` from kettle.properties, the operating system's environment and the command line.
+#pragma once
+
+#include "runtime/launch/command_line.h"
+
+namespace ktrc {
+
+/// Reads what Kettle's scripts and the JVM would: properties, locale, zone and encoding. Throws if a file of
+/// settings is there but cannot be read.
+void readKettleSettings();
+
+/// Applies ktrc's own options, and throws for a bad value. A relative `projectFolder` starts at the
+/// executable's folder.
+void applyOptions(const CommandLine &commandLine, const std::string &projectFolder, const char *programName);
+
+} // namespace ktrc
