@@ -59,6 +59,8 @@ public:
 private:
   explicit Encoding(const Charset &charset) : charset(&charset) {}
 
+  Str decodeMarked(Arena &arena, std::string_view bytes) const;
+
   const Charset *charset;
 };
 

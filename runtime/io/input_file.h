@@ -10,6 +10,11 @@ namespace ktrc {
 
 enum class Compression : uint8_t { None, Gzip, Zip };
 
+/// Takes an operator's setting: "gzip", "zip" or nothing.
+inline Compression compressionNamed(std::string_view name) {
+  return name == "gzip" ? Compression::Gzip : name == "zip" ? Compression::Zip : Compression::None;
+}
+
 class InputFile {
 public:
   /// Takes a path of this machine (see path.h). Reads every member of a gzip, and the first entry of a zip.

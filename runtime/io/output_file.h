@@ -39,18 +39,19 @@ public:
 
 private:
   class Deflater;
+  class Draft;
 
+  void openDescriptor();
   void store(std::string_view bytes);
   void writeThrough(std::string_view bytes);
   void closeDescriptor();
 
   std::string name;
-  /// The name with its links followed.
+  /// The name with its links followed. Empty for a pipe or device, which stays open.
   std::string target;
-  /// Empty when writing in place.
-  std::string partial;
+  /// Null when writing in place.
+  std::shared_ptr<Draft> draft;
   int descriptor = -1;
-  bool isRegular = true;
   bool isFinished = false;
   std::string buffer;
   std::unique_ptr<Deflater> deflater;
