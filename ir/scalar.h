@@ -26,9 +26,8 @@ constexpr uint32_t indexOf(Id id) {
 class ValueTable {
 public:
   Ref add(Type type);
+  /// Any bytes are copied.
   Ref addConstant(Type type, Value value);
-  /// Turns a value into a constant, wherever it is used. Any bytes are copied.
-  void makeConstant(Ref ref, Value value);
 
   size_t size() const { return entries.size(); }
   Type type(Ref ref) const { return entries[indexOf(ref)].type; }

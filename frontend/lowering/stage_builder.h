@@ -53,8 +53,12 @@ public:
 private:
   friend class Step;
 
+  void emitByDefault();
+  void send(Rows &rows, const Row &sent);
+
   ir::Node &node;
   Rows main;
+  bool choseOutput = false;
 };
 
 } // namespace ktrc::frontend

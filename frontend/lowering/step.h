@@ -50,7 +50,7 @@ public:
   bool hasInput() const;
   /// The rows of all such hops. With none, there are no rows and no fields.
   Rows input();
-  /// Whether no hop leads to `input`'s rows or an error hides their fields, so that a missing one is no news.
+  /// Whether an error upstream hides the input's fields, so that a missing one is no news.
   bool inputIsUnknown() const;
   /// Claims the hop from the step that the setting names.
   Rows inputFrom(const Setting &source);
@@ -86,6 +86,9 @@ public:
 private:
   friend class StageBuilder;
   struct State;
+
+  Rows receive(const std::vector<size_t> &hops);
+  void send(const Rows &rows, const std::vector<size_t> &hops, bool distribute, bool counted);
 
   StepGraph &graph;
   size_t position;

@@ -25,6 +25,8 @@ struct InputPlan {
   /// The streams that merge into this port. They have the same types.
   std::vector<uint32_t> streams;
   std::vector<Type> types;
+  /// The stream that holds the merged rows, if there are several.
+  uint32_t merged = 0;
 };
 
 /// An output column that repeats an input column.

@@ -1,0 +1,77 @@
+#include "frontend/lowering/lower_transformation.h"
+
+#include "frontend/lowering/step.h"
+#include "frontend/lowering/step_graph.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ktrc::frontend {
+
+static const StepKind *findStepKind(const Setting &type) {
+  std::string id = type.text();
+  for (const StepKind &kind : allStepKinds())
+    if (sameName(kind.id, id))
+      return &kind;
+  std::vector<std::string> ids;
+  for (const StepKind &kind : allStepKinds())
+    ids.emplace_back(kind.id);
+  std::ranges::sort(ids);
+  type.error("unsupported-step", fmt::format("is of type `{}`, which ktrc does not support{}", id, didYouMean(id, ids)));
+  return nullptr;
+}
+
+static void lowerStep(StepGraph &graph, size_t position) {
+  const StepGraph::Vertex &vertex = graph.vertices[position];
+  Diagnostics &diagnostics = graph.project.diagnostics;
+  bool inputIsKnown = std::ranges::all_of(vertex.incoming, [&](size_t hop) { return graph.hops[hop].layoutIsKnown; });
+  Diagnostics::Subject subject(diagnostics, fmt::format("step `{}`", vertex.name), !inputIsKnown);
+  const StepKind *kind = findStepKind(vertex.setting["type"]);
+  if (!kind)
+    return;
+  size_t errorsBefore = diagnostics.errorCount();
+  for (uint32_t copy = 0; copy < vertex.copies; ++copy) {
+    Step step(graph, position, copy);
+    kind->lower(step);
+    step.finish();
+  }
+  // A step that met an error may have left settings unread, and fields out.
+  bool succeeded = diagnostics.errorCount() == errorsBefore;
+  if (succeeded)
+    vertex.setting.reportUnconsumed();
+  for (size_t hop : vertex.outgoing)
+    graph.hops[hop].layoutIsKnown = inputIsKnown && succeeded;
+}
+
+static void accountForDocument(const Setting &root) {
+  Setting info = root["info"];
+  info.ignore({"description", "extended_description", "trans_version", "trans_status", "directory", "created_user",
+               "created_date", "modified_user", "modified_date", "key_for_session_key", "is_key_private"});
+  // These tune Kettle's threads, queues and progress lines.
+  info.ignore({"trans_type", "size_rowset", "sleep_time_empty", "sleep_time_full", "feedback_shown", "feedback_size",
+               "using_thread_priorities", "capture_step_performance", "step_performance_capturing_delay",
+               "step_performance_capturing_size_limit"});
+  // These are definitions, which matter only through a step that uses them.
+  info.ignore({"partitionschemas", "slaveservers", "clusterschemas", "shared_objects_file", "unique_connections"});
+  root.ignore({"notepads", "connection", "attributes", "slave-step-copy-partition-distribution"});
+  root.ignore({"step", "order", "step_error_handling"});
+
+  std::vector<Setting> tables = info["log"].children();
+  tables.insert(tables.end(), {info["log"], info["maxdate"]});
+  for (const Setting &table : tables)
+    if (!table["connection"].text().empty() && !table["table"].text().empty())
+      table["table"].unsupported("a database table for its log or date range");
+  info.ignore({"log", "maxdate"});
+  root.reportUnconsumed();
+}
+
+void lowerTransformation(Project &project, const Setting &root, ir::Document &document) {
+  Diagnostics::Subject subject(project.diagnostics, fmt::format("transformation `{}`", document.name));
+  StepGraph graph(project, root, document.transformation);
+  for (size_t position : graph.loweringOrder())
+    lowerStep(graph, position);
+  accountForDocument(root);
+}
+
+} // namespace ktrc::frontend

@@ -1,0 +1,129 @@
+#include "frontend/lowering/step_graph.h"
+
+#include "runtime/base/variables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ktrc::frontend {
+
+StepGraph::StepGraph(Project &project, const Setting &root, ir::Transformation &transformation)
+    : project(project), root(root), transformation(transformation) {
+  for (const Setting &step : root.all("step")) {
+    std::string name = step["name"].text();
+    if (find(name))
+      step["name"].error("duplicate-step", fmt::format("has two steps named `{}`", name));
+    else
+      vertices.push_back({.name = name, .setting = step, .runs = step["GUI"]["draw"].flag(true)});
+  }
+  // A step with no hop runs if it is drawn. One with hops runs if any of them is enabled.
+  std::vector<Setting> allHops = root["order"].all("hop");
+  for (const Setting &hop : allHops)
+    for (std::string_view end : {"from", "to"})
+      if (std::optional<size_t> position = find(hop[end].text()))
+        vertices[*position].runs = false;
+  for (const Setting &hop : allHops)
+    if (hop["enabled"].flag(true))
+      readHop(hop);
+  for (const Setting &error : root["step_error_handling"].all("error"))
+    readErrorHandling(error);
+  for (Vertex &vertex : vertices)
+    if (vertex.runs)
+      readCommonSettings(vertex);
+  for (Hop &hop : hops)
+    hop.streams.resize(vertices[hop.to].copies);
+}
+
+std::optional<size_t> StepGraph::find(std::string_view name) const {
+  for (size_t i = 0; i < vertices.size(); ++i)
+    if (vertices[i].name == name)
+      return i;
+  for (size_t i = 0; i < vertices.size(); ++i)
+    if (sameName(vertices[i].name, name))
+      return i;
+  return std::nullopt;
+}
+
+void StepGraph::readHop(const Setting &hop) {
+  auto findEnd = [&](const Setting &end) {
+    std::optional<size_t> position = find(end.text());
+    if (!position) {
+      std::vector<std::string> names;
+      for (const Vertex &vertex : vertices)
+        names.push_back(vertex.name);
+      end.error("unknown-step",
+                fmt::format("has a hop to or from `{}`, which is no step{}", end.text(), didYouMean(end.text(), names)));
+    }
+    return position;
+  };
+  std::optional<size_t> from = findEnd(hop["from"]), to = findEnd(hop["to"]);
+  if (!from || !to || std::ranges::any_of(vertices[*from].outgoing, [&](size_t i) { return hops[i].to == *to; }))
+    return;
+  vertices[*from].outgoing.push_back(hops.size());
+  vertices[*to].incoming.push_back(hops.size());
+  vertices[*from].runs = vertices[*to].runs = true;
+  hops.push_back({*from, *to, hop});
+}
+
+void StepGraph::readErrorHandling(const Setting &error) {
+  std::optional<size_t> from = find(error["source_step"].text()), to = find(error["target_step"].text());
+  if (!from || !to || !error["is_enabled"].flag())
+    return;
+  for (size_t position : vertices[*from].outgoing)
+    if (hops[position].to == *to) {
+      hops[position].isErrorHop = true;
+      vertices[*from].errorHandling = error;
+    }
+}
+
+void StepGraph::readCommonSettings(Vertex &vertex) const {
+  const Setting &step = vertex.setting;
+  Diagnostics::Subject subject(step.diagnostics(), fmt::format("step `{}`", vertex.name));
+  // Pan runs a clustered step locally.
+  step.ignore({"description", "attributes", "cluster_schema", "remotesteps", "GUI"});
+  vertex.distributes = step["distribute"].flag(true);
+  if (std::string method = step["partitioning"]["method"].textOr("none"); !sameName(method, "none"))
+    step["partitioning"]["method"].unsupported("partitioning");
+  step["partitioning"].ignore();
+
+  constexpr int64_t mostCopies = 256;
+  if (Variables::hasReferences(step["copies"].text()))
+    return step["copies"].unsupported("a variable for its number of copies");
+  int64_t copies = step["copies"].integer(1);
+  if (copies < 1 || copies > mostCopies)
+    return step["copies"].error("bad-setting", fmt::format("needs from 1 to {} copies", mostCopies));
+  vertex.copies = static_cast<uint32_t>(copies);
+}
+
+std::vector<size_t> StepGraph::loweringOrder() const {
+  enum class Mark : uint8_t { New, Open, Done };
+  std::vector<Mark> marks(vertices.size());
+  std::vector<size_t> order, path;
+  // Going back along hops in their order makes merged sources run in that order.
+  auto visit = [&](auto &self, size_t position) -> void {
+    marks[position] = Mark::Open;
+    path.push_back(position);
+    for (size_t incoming : vertices[position].incoming) {
+      const Hop &hop = hops[incoming];
+      if (marks[hop.from] == Mark::New) {
+        self(self, hop.from);
+      } else if (marks[hop.from] == Mark::Open) {
+        std::string cycle = fmt::format("`{}`", vertices[hop.from].name);
+        for (auto step = path.rbegin(); step == path.rbegin() || step[-1] != hop.from; ++step)
+          cycle += fmt::format(" -> `{}`", vertices[*step].name);
+        hop.setting["to"].error("step-cycle", "has a cycle of steps: " + cycle);
+      }
+    }
+    path.pop_back();
+    marks[position] = Mark::Done;
+    order.push_back(position);
+  };
+  for (bool lastStepsOnly : {true, false})
+    for (size_t i = 0; i < vertices.size(); ++i)
+      if (vertices[i].runs && marks[i] == Mark::New && (!lastStepsOnly || vertices[i].outgoing.empty()))
+        visit(visit, i);
+  return order;
+}
+
+} // namespace ktrc::frontend

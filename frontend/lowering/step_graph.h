@@ -1,0 +1,56 @@
+// A transformation's steps and hops, and the rows that lowering has put on each hop so far.
+#pragma once
+
+#include "frontend/lowering/stage_builder.h"
+
+namespace ktrc::frontend {
+
+class Project;
+
+class StepGraph {
+public:
+  struct Hop {
+    size_t from;
+    size_t to;
+    Setting setting;
+    bool isErrorHop = false;
+    /// By copy of the target.
+    std::vector<std::vector<ir::StreamId>> streams;
+    Layout layout;
+    /// False when an error upstream hides the fields.
+    bool layoutIsKnown = false;
+  };
+
+  struct Vertex {
+    std::string name;
+    Setting setting;
+    /// The `<error>` element, if the step has an error hop.
+    std::optional<Setting> errorHandling;
+    uint32_t copies = 1;
+    bool distributes = true;
+    bool runs = false;
+    /// Positions in `hops`, in the file's order.
+    std::vector<size_t> incoming;
+    std::vector<size_t> outgoing;
+  };
+
+  /// Reads the steps that can run, and the enabled hops.
+  StepGraph(Project &project, const Setting &root, ir::Transformation &transformation);
+
+  /// The steps that run, each after those that feed it. Reports cycles.
+  std::vector<size_t> loweringOrder() const;
+  std::optional<size_t> find(std::string_view name) const;
+
+  Project &project;
+  Setting root;
+  ir::Transformation &transformation;
+  std::vector<Vertex> vertices;
+  std::vector<Hop> hops;
+
+private:
+  void readHop(const Setting &hop);
+  void readErrorHandling(const Setting &error);
+  void readCommonSettings(Vertex &vertex) const;
+};
+
+} // namespace ktrc::frontend

@@ -1,0 +1,170 @@
+// Step: how rows arrive and leave. This is where hops are merged, copied, distributed and counted.
+#include "frontend/lowering/step_state.h"
+#include "frontend/lowering/values.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ktrc::frontend {
+
+bool Step::hasInput() const { return graph.vertices[position].incoming.size() > state->claimedHops.size(); }
+
+bool Step::inputIsUnknown() const {
+  return std::ranges::any_of(graph.vertices[position].incoming,
+                             [&](size_t hop) { return !graph.hops[hop].layoutIsKnown; });
+}
+
+std::vector<std::string> Step::sourceNames() const {
+  std::vector<std::string> names;
+  for (size_t hop : graph.vertices[position].incoming)
+    names.push_back(graph.vertices[graph.hops[hop].from].name);
+  return names;
+}
+
+std::vector<std::string> Step::targetNames() const {
+  std::vector<std::string> names;
+  for (size_t hop : graph.vertices[position].outgoing)
+    if (!graph.hops[hop].isErrorHop)
+      names.push_back(graph.vertices[graph.hops[hop].to].name);
+  return names;
+}
+
+bool Step::hasErrorHop() const {
+  state->servesErrorHop = true;
+  return graph.vertices[position].errorHandling.has_value();
+}
+
+static std::string describeMismatch(const Layout &first, const Layout &second) {
+  if (first.size() != second.size())
+    return fmt::format("they have {} and {} fields", first.size(), second.size());
+  for (size_t i = 0; i < first.size(); ++i)
+    if (first[i].type != second[i].type)
+      return fmt::format("field {} is the {} `{}` in one and the {} `{}` in the other", i + 1,
+                         kettleTypeName(first[i].type), first[i].name, kettleTypeName(second[i].type),
+                         second[i].name);
+  return {};
+}
+
+Rows Step::receive(const std::vector<size_t> &hops) {
+  if (hops.empty())
+    return {};
+  const StepGraph::Hop &first = graph.hops[hops.front()];
+  bool lazinessDiffers = false;
+  for (size_t other : hops) {
+    const StepGraph::Hop &hop = graph.hops[other];
+    if (std::string mismatch = describeMismatch(first.layout, hop.layout); !mismatch.empty()) {
+      hop.setting["from"].error("layout-mismatch",
+                                fmt::format("merges the rows of `{}` and `{}`, but {}", graph.vertices[first.from].name,
+                                            graph.vertices[hop.from].name, mismatch));
+      return {{}, first.layout};
+    }
+    lazinessDiffers |= !std::ranges::equal(first.layout, hop.layout, {}, &FieldMeta::lazySource, &FieldMeta::lazySource);
+  }
+
+  std::optional<Rows> merged;
+  for (size_t hop : hops) {
+    Rows rows{graph.hops[hop].streams[copyNumber], graph.hops[hop].layout};
+    gather(merged, !lazinessDiffers ? rows : map(rows, [](StageBuilder &b) {
+      for (Field &field : b.row.fields)
+        field = materialize(b, field);
+    }));
+  }
+  return map(*merged, [](StageBuilder &b) { b.count(Counter::Read); });
+}
+
+Rows Step::input() {
+  if (!state->input) {
+    std::vector<size_t> hops = graph.vertices[position].incoming;
+    std::erase_if(hops, [&](size_t hop) { return std::ranges::count(state->claimedHops, hop) > 0; });
+    state->input = receive(hops);
+  }
+  return *state->input;
+}
+
+Rows Step::inputFrom(const Setting &source) {
+  std::string sourceName = source.text();
+  for (size_t hop : graph.vertices[position].incoming)
+    if (sameName(graph.vertices[graph.hops[hop].from].name, sourceName)) {
+      state->claimedHops.push_back(hop);
+      return receive({hop});
+    }
+  source.error("missing-hop", fmt::format("reads from `{}`, but no enabled hop comes from there{}", sourceName,
+                                          didYouMean(sourceName, sourceNames())));
+  return {};
+}
+
+void Step::output(const Rows &rows) { gather(state->output, rows); }
+
+void Step::outputTo(const Setting &target, const Rows &rows) {
+  std::string targetName = target.text();
+  for (size_t hop : graph.vertices[position].outgoing)
+    if (!graph.hops[hop].isErrorHop && sameName(graph.vertices[graph.hops[hop].to].name, targetName))
+      return gather(state->targeted[hop], rows);
+  target.error("missing-hop", fmt::format("sends rows to `{}`, but no enabled hop leads there{}", targetName,
+                                          didYouMean(targetName, targetNames())));
+}
+
+void Step::send(const Rows &rows, const std::vector<size_t> &hops, bool distribute, bool counted) {
+  // Kettle's row sets: copies pair off when both steps have as many, and otherwise each feeds all.
+  std::vector<std::vector<ir::StreamId> *> rowSets;
+  for (size_t outgoing : hops) {
+    StepGraph::Hop &hop = graph.hops[outgoing];
+    hop.layout = rows.layout;
+    for (size_t copy = 0; copy < hop.streams.size(); ++copy)
+      if (hop.streams.size() != copies() || copy == copyNumber)
+        rowSets.push_back(&hop.streams[copy]);
+  }
+  if (rows.streams.empty())
+    return;
+
+  std::vector<Rows> sent(std::max<size_t>(rowSets.size(), 1));
+  map(rows, [&](StageBuilder &b) {
+    auto sendTo = [&](size_t rowSet) {
+      if (counted)
+        b.count(Counter::Written);
+      b.emitTo(sent[rowSet], b.row);
+    };
+    if (!distribute || sent.size() == 1) {
+      for (size_t i = 0; i < sent.size(); ++i)
+        sendTo(i);
+      return;
+    }
+    ir::Ref next = b.state([&] { return b.integer(0); });
+    ir::Ref turn = b.get(next);
+    for (size_t i = 0; i < sent.size(); ++i)
+      b.when(b.call("integer.equal", {turn, b.integer(static_cast<int64_t>(i))}), [&] {
+        b.set(next, b.integer(static_cast<int64_t>((i + 1) % sent.size())));
+        sendTo(i);
+      });
+  });
+  for (size_t i = 0; i < rowSets.size(); ++i)
+    rowSets[i]->push_back(sent[i].streams.front());
+}
+
+void Step::finish() {
+  const StepGraph::Vertex &vertex = graph.vertices[position];
+  std::vector<size_t> mainHops;
+  for (size_t hop : vertex.outgoing) {
+    if (!graph.hops[hop].isErrorHop) {
+      if (!state->targeted.contains(hop))
+        mainHops.push_back(hop);
+      continue;
+    }
+    if (!state->servesErrorHop)
+      (*vertex.errorHandling)["source_step"].unsupported("an error hop");
+    // Even where no row can be rejected, the steps behind the hop need its fields.
+    if (!state->rejected)
+      map({{}, state->input.value_or(Rows()).layout}, [](StageBuilder &b) {
+        ir::Ref nothing = b.null(Type::String);
+        b.reject(b.input, {b.integer(0), nothing, nothing, nothing});
+      });
+    send(*state->rejected, {hop}, true, false);
+  }
+  for (const auto &[hop, rows] : state->targeted)
+    send(*rows, {hop}, true, true);
+  Rows none{{}, state->targeted.empty() ? state->input.value_or(Rows()).layout : state->targeted.begin()->second->layout};
+  send(state->output.value_or(none), mainHops, vertex.distributes, true);
+}
+
+} // namespace ktrc::frontend

@@ -1,0 +1,111 @@
+#include "ir/analysis.h"
+#include "ir/passes/passes.h"
+#include "ir/passes/rewrite.h"
+#include "runtime/base/context.h"
+#include "runtime/base/error.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace ktrc::ir {
+namespace {
+
+class Folder {
+public:
+  explicit Folder(ValueTable &values) : values(values) {}
+
+  /// Returns whether a branch was resolved, which may settle more variables.
+  bool fold(Stage &stage) {
+    walk(stage, [&](const Instruction &instruction) {
+      if (instruction.op == Op::Set)
+        assigned.insert(instruction.operands[0]);
+    });
+    editBlocks(stage, [&](Block &block) { fold(block); });
+    return resolvedBranch;
+  }
+
+private:
+  bool evaluate(const Instruction &call) {
+    if (call.builtin->effect != Effect::Pure || call.result == Ref::None ||
+        !std::ranges::all_of(call.operands, [&](Ref operand) { return values.isConstant(operand); }))
+      return false;
+    if (Type type = values.type(call.result); type == Type::Object || type == Type::Builder)
+      return false;
+    std::vector<Value> arguments;
+    for (Ref operand : call.operands)
+      arguments.push_back(values.constant(operand));
+    Value result;
+    try {
+      call.builtin->function(context, arguments.data(), static_cast<uint32_t>(arguments.size()), result);
+    } catch (const Error &) {
+      return false;
+    }
+    replacements[call.result] = values.addConstant(values.type(call.result), result);
+    return true;
+  }
+
+  /// The block that stands for the whole instruction, if that is known.
+  Block *resolve(Instruction &instruction) {
+    if (instruction.op == Op::If && values.isConstant(instruction.operands[0])) {
+      Value condition = values.constant(instruction.operands[0]);
+      return &instruction.blocks[!condition.isNull() && condition.integer ? 0 : 1];
+    }
+    if (instruction.op == Op::Try && !canFail(instruction.blocks[0]))
+      return instruction.blocks.data();
+    return nullptr;
+  }
+
+  void fold(Block &block) {
+    Block folded;
+    // What each variable holds, for as long as the code runs straight.
+    Replacements known;
+    for (Instruction &instruction : block) {
+      replaceOperands(instruction, replacements);
+      if (instruction.op == Op::Call && evaluate(instruction))
+        continue;
+      if (instruction.op == Op::Var)
+        (assigned.contains(instruction.result) ? known : unassigned)[instruction.result] =
+            instruction.operands[0];
+      if (instruction.op == Op::Set)
+        known[instruction.operands[0]] = instruction.operands[1];
+      if (instruction.op == Op::Get && (forward(instruction, known) || forward(instruction, unassigned)))
+        continue;
+      if (instruction.op == Op::Invoke || !instruction.blocks.empty())
+        known.clear();
+      for (Block &nested : instruction.blocks)
+        fold(nested);
+      if (Block *taken = resolve(instruction)) {
+        moveAppend(folded, std::move(*taken));
+        resolvedBranch = true;
+      } else {
+        folded.push_back(std::move(instruction));
+      }
+    }
+    block = std::move(folded);
+  }
+
+  bool forward(const Instruction &get, const Replacements &contents) {
+    auto found = contents.find(get.operands[0]);
+    if (found != contents.end())
+      replacements[get.result] = found->second;
+    return found != contents.end();
+  }
+
+  ValueTable &values;
+  Context context;
+  std::unordered_set<Ref> assigned;
+  /// The first values of the variables that are never set.
+  Replacements unassigned;
+  Replacements replacements;
+  bool resolvedBranch = false;
+};
+
+} // namespace
+
+void foldConstants(Transformation &transformation) {
+  for (Node &node : transformation.nodes)
+    while (Folder(transformation.values).fold(node.stage)) {
+    }
+}
+
+} // namespace ktrc::ir

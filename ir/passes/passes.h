@@ -1,0 +1,38 @@
+// The passes over a transformation. Each is a function, and `optimize` runs them in order.
+#pragma once
+
+#include "ir/module.h"
+
+namespace ktrc::ir {
+
+/// Computes pure calls on constants, and resolves the branches, variables and handlers that this settles.
+/// A call that would fail is left to fail when, and if, a row reaches it.
+void foldConstants(Transformation &transformation);
+
+/// Cuts a stage in two around a built-in that has a batch form, such as MD5 over many rows at once.
+/// Run it before fusion, while such calls still stand at the top of their step's body.
+void cutAtBatchCalls(Transformation &transformation);
+
+/// Removes the columns that nothing downstream reads, and the code that computed them.
+///
+/// Kettle carries each field through every step until one drops it, so rows are far wider than needed.
+/// A computation that can fail stays even when unread: it may stop the run or reject the row.
+void pruneFields(Transformation &transformation);
+
+/// Moves each stage to the place where its producer emits, so that rows stay in registers.
+/// A stage that must see rows in order is kept apart from parallel ones, which it would hold back.
+void fuseStages(Transformation &transformation);
+
+/// Replaces each stage that only counts rows and passes them on by an operator that copies nothing.
+void forwardRows(Transformation &transformation);
+
+struct Pass {
+  std::string_view name;
+  void (*run)(Transformation &);
+};
+
+std::span<const Pass> allPasses();
+void optimize(Transformation &transformation);
+void optimize(Module &module);
+
+} // namespace ktrc::ir

@@ -1,0 +1,80 @@
+#include "runtime/engine/execution.h"
+
+#include "runtime/engine/stage_operator.h"
+
+#include <algorithm>
+
+namespace ktrc {
+
+static std::vector<StepRun> startSteps(const TransformationPlan &plan, Scope &scope) {
+  std::vector<StepRun> steps;
+  steps.reserve(plan.steps.size());
+  for (const StepPlan &step : plan.steps) {
+    auto index = static_cast<uint32_t>(steps.size());
+    Variables &variables =
+        steps.emplace_back(StepRun{&scope, index, step.name, step.copy, step.copies, scope.variables}).variables;
+    variables.set("Internal.Step.Name", step.name);
+    variables.set("Internal.Step.CopyNr", std::to_string(step.copy));
+    if (step.copies > 1) {
+      variables.set("Internal.Step.Unique.Number", std::to_string(step.copy));
+      variables.set("Internal.Step.Unique.Count", std::to_string(step.copies));
+    }
+  }
+  return steps;
+}
+
+Execution::Execution(const TransformationPlan &plan, Scope &scope)
+    : plan(plan), scope(scope), steps(startSteps(plan, scope)), setupMorsel(plan, steps) {
+  for (const NodePlan &node : plan.nodes) {
+    StepRun &step = steps[node.step];
+    operators.push_back(node.kind ? node.kind->create(node, step)
+                                  : std::make_unique<StageOperator>(node, step, setupMorsel));
+  }
+}
+
+Morsel &Execution::takeMorsel() {
+  if (idleMorsels.empty())
+    return *morsels.emplace_back(std::make_unique<Morsel>(plan, steps));
+  Morsel &morsel = *idleMorsels.back();
+  idleMorsels.pop_back();
+  return morsel;
+}
+
+void Execution::commit(Morsel &morsel) {
+  for (StepRun &step : steps)
+    for (size_t i = 0; i < step.counters.values.size(); ++i)
+      step.counters.values[i] += std::exchange(morsel.counters[step.index].values[i], 0);
+
+  // Each stage logs its whole batch before the next begins; the log shows one row after another.
+  std::ranges::stable_sort(morsel.logLines, {}, &Morsel::LogLine::origin);
+  for (const Morsel::LogLine &line : morsel.logLines)
+    if (!morsel.failure || line.origin <= morsel.failure->origin)
+      line.step->log(line.level, line.text);
+  morsel.logLines.clear();
+
+  if (morsel.failure)
+    report(morsel, *morsel.failure);
+  morsel.failure.reset();
+}
+
+void Execution::report(Morsel &morsel, const Morsel::Failure &failure) {
+  StepRun &step = steps[failure.step];
+  const Error &error = failure.error;
+  std::string place;
+  if (error.severity <= Severity::Fatal) {
+    outcome = Outcome::Discard;
+    morsel.context.origin = failure.origin;
+    place = morsel.locateRow();
+  }
+  if (error.severity <= Severity::StopWithError) {
+    ++step.counters[Counter::Errors];
+    if (!error.message.empty())
+      step.log(LogLevel::Error, place.empty() ? error.message : place + ": " + error.message);
+  } else if (!error.message.empty()) {
+    step.log(LogLevel::Minimal, error.message);
+  }
+  sourcesStopped = true;
+  stopped |= error.severity != Severity::SafeStop;
+}
+
+} // namespace ktrc

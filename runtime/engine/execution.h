@@ -1,0 +1,41 @@
+// The state of one run of a transformation, which its pipelines share.
+#pragma once
+
+#include "runtime/engine/operator.h"
+
+namespace ktrc {
+
+class Execution {
+public:
+  Execution(const TransformationPlan &plan, Scope &scope);
+
+  /// Adds the morsel's counters to the totals, writes its log lines, and acts on its failure.
+  void commit(Morsel &morsel);
+
+  /// Morsels are recycled, so that their memory stays warm. The caller guards against races.
+  Morsel &takeMorsel();
+  void giveBack(Morsel &morsel) { idleMorsels.push_back(&morsel); }
+
+  const TransformationPlan &plan;
+  Scope &scope;
+  std::vector<StepRun> steps;
+  /// The context of setups, and of whatever else happens outside a pipeline.
+  Morsel setupMorsel;
+  /// By node.
+  std::vector<std::unique_ptr<Operator>> operators;
+
+  uint64_t nextSequence = 0;
+  /// Nothing more is to run.
+  bool stopped = false;
+  /// Sources are to give no more rows.
+  bool sourcesStopped = false;
+  Outcome outcome = Outcome::Keep;
+
+private:
+  void report(Morsel &morsel, const Morsel::Failure &failure);
+
+  std::vector<std::unique_ptr<Morsel>> morsels;
+  std::vector<Morsel *> idleMorsels;
+};
+
+} // namespace ktrc

@@ -1,0 +1,81 @@
+#include "runtime/engine/transformation_run.h"
+
+#include "runtime/base/function_ref.h"
+#include "runtime/engine/pipeline.h"
+
+#include <algorithm>
+
+namespace ktrc {
+
+/// Runs code of an operator outside any pipeline. Returns the step that failed, if one did.
+static const StepRun *attempt(Execution &execution, const NodePlan &node, FunctionRef<void(Operator &)> code) {
+  Morsel &morsel = execution.setupMorsel;
+  morsel.context.step = node.step;
+  try {
+    code(*execution.operators[node.index]);
+    return nullptr;
+  } catch (...) {
+    morsel.recordCurrentException();
+  }
+  execution.commit(morsel);
+  return &execution.steps[morsel.context.step];
+}
+
+static bool openAll(Execution &execution) {
+  std::vector<const StepRun *> failed;
+  for (const NodePlan &node : execution.plan.nodes) {
+    if (std::ranges::count(failed, &execution.steps[node.step]) > 0)
+      continue;
+    if (const StepRun *step = attempt(execution, node, [](Operator &target) { target.open(); }))
+      failed.push_back(step);
+  }
+  for (const StepRun *step : failed)
+    execution.scope.log.write(LogLevel::Error, execution.scope.name,
+                              fmt::format("Step [{}] failed to initialize!", step->subject()));
+  execution.commit(execution.setupMorsel);
+  return failed.empty();
+}
+
+static void drainAll(Execution &execution) {
+  for (const NodePlan &node : execution.plan.nodes) {
+    bool mayProduce = node.kind || node.settings["finish"].flag();
+    if (mayProduce && !(node.inputs.empty() ? execution.sourcesStopped : execution.stopped))
+      Pipeline(execution, node).run();
+  }
+}
+
+static void logSummary(const StepRun &step) {
+  const Counters &count = step.counters;
+  bool idle = std::ranges::all_of(count.values, [](int64_t value) { return value == 0; });
+  LogLevel level = idle ? LogLevel::Detailed : LogLevel::Basic;
+  if (step.scope->log.shows(level))
+    step.log(level, fmt::format("Finished processing (I={}, O={}, R={}, W={}, U={}, E={})", count[Counter::Input],
+                                count[Counter::Output], count[Counter::Read], count[Counter::Written],
+                                count[Counter::Updated], count[Counter::Errors] + count[Counter::Rejected]));
+}
+
+TransformationResult runTransformation(const TransformationPlan &plan, Scope &scope) {
+  if (scope.log.shows(LogLevel::Basic))
+    scope.log.write(LogLevel::Basic, scope.name,
+                    fmt::format("Dispatching started for transformation [{}]", scope.name));
+  Execution execution(plan, scope);
+  TransformationResult result;
+  result.initialised = openAll(execution);
+  if (result.initialised)
+    drainAll(execution);
+  for (const NodePlan &node : plan.nodes)
+    attempt(execution, node, [&](Operator &target) { target.close(execution.outcome); });
+
+  for (const StepRun &step : execution.steps) {
+    result.errors += step.counters[Counter::Errors];
+    if (result.initialised)
+      logSummary(step);
+  }
+  if (result.initialised && result.errors > 0)
+    scope.log.write(LogLevel::Minimal, scope.name, "Transformation detected one or more steps with errors.");
+  result.stopped = execution.stopped;
+  result.steps = std::move(execution.steps);
+  return result;
+}
+
+} // namespace ktrc
