@@ -23,5 +23,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(KTRC_CODE_FLAGS -march=x86-64-v2 -ffp-contract=off -fno-pic -fno-strict-aliasing -fwrapv)
 add_compile_options(${KTRC_CODE_FLAGS} -ffunction-sections -fdata-sections
                     -Wall -Wextra -Wno-missing-field-initializers -Werror)
+# Clang 19 blames its callers for what libstdc++ 12 uses inside std::stable_sort.
+add_compile_options(-Wno-deprecated-declarations)
 add_link_options(-fuse-ld=lld -no-pie LINKER:--gc-sections LINKER:-z,nostart-stop-gc LINKER:--as-needed)
 include_directories(${PROJECT_SOURCE_DIR})

@@ -26,7 +26,7 @@ std::optional<uint32_t> Project::load(const std::string &path, Location referenc
 
   std::string bytes;
   try {
-    bytes = readWholeFile(absolute);
+    bytes = readFile(absolute);
   } catch (const Error &error) {
     diagnostics.error(reference, "unreadable-file", error.message);
     return std::nullopt;
@@ -34,12 +34,14 @@ std::optional<uint32_t> Project::load(const std::string &path, Location referenc
   if (paths.empty())
     folder = absolute.parent_path();
   Diagnostics::Subject subject(diagnostics, "");
-  std::string shown = paths.empty() ? path : absolute.lexically_proximate(std::filesystem::current_path()).string();
+  std::string shown =
+      paths.empty() ? path : absolute.lexically_proximate(std::filesystem::current_path()).string();
   Setting root = sources.emplace_back(shown, bytes, diagnostics).root();
   if (!root.exists())
     return std::nullopt;
   if (root.tag() != "job" && root.tag() != "transformation") {
-    root.error("not-kettle", fmt::format("this is no Kettle job or transformation: its root element is <{}>", root.tag()));
+    root.error("not-kettle",
+               fmt::format("this is no Kettle job or transformation: its root element is <{}>", root.tag()));
     return std::nullopt;
   }
 
@@ -49,8 +51,8 @@ std::optional<uint32_t> Project::load(const std::string &path, Location referenc
   ir::Document document{.isJob = root.tag() == "job"};
   Setting header = document.isJob ? root : root["info"];
   document.name = header["name"].textOr(absolute.stem().string());
-  document.settings = Attr::dict(
-      {{"path", absolute.lexically_relative(folder).string()}, {"parameters", readParameters(header["parameters"])}});
+  document.settings = Attr::dict({{"path", absolute.lexically_relative(folder).string()},
+                                  {"parameters", readParameters(header["parameters"])}});
   module.documents.push_back(document);
   (document.isJob ? lowerJob : lowerTransformation)(*this, root, document);
   module.documents[index] = std::move(document);

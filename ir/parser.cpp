@@ -80,12 +80,15 @@ public:
   std::string_view rest;
 
 private:
-  static bool isWordByte(char c) { return c == '_' || c == '.' || std::isalnum(static_cast<unsigned char>(c)); }
+  static bool isWordByte(char c) {
+    return c == '_' || c == '.' || std::isalnum(static_cast<unsigned char>(c));
+  }
 };
 
 class TransformationParser {
 public:
-  TransformationParser(Scanner &in, Transformation &transformation) : in(in), transformation(transformation) {}
+  TransformationParser(Scanner &in, Transformation &transformation)
+      : in(in), transformation(transformation) {}
 
   void parseItem() {
     if (in.take("step"))

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include <utility>
 #include <unordered_map>
+#include <utility>
 
 namespace ktrc::ir {
 namespace {
@@ -87,11 +87,15 @@ private:
   std::string name(StreamId stream) { return fmt::format("${}", numberOf(streamNumbers, stream)); }
 
   std::string declaration(StreamId stream) {
-    return name(stream) + "<" + join(transformation.stream(stream).columns, ", ", [](const Column &column) {
-             const auto &from = column.carriedFrom;
-             return fmt::format("{}{}{}", column.name.empty() ? "" : quoted(column.name) + ": ",
-                                typeName(column.type), from ? fmt::format(" = {}.{}", from->port, from->column) : "");
-           }) + ">";
+    return name(stream) + "<" +
+           join(transformation.stream(stream).columns, ", ",
+                [](const Column &column) {
+                  const auto &from = column.carriedFrom;
+                  return fmt::format("{}{}{}", column.name.empty() ? "" : quoted(column.name) + ": ",
+                                     typeName(column.type),
+                                     from ? fmt::format(" = {}.{}", from->port, from->column) : "");
+                }) +
+           ">";
   }
 
   void printNode(const Node &node) {

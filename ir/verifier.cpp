@@ -63,8 +63,8 @@ private:
   void checkTypes(std::string_view what, const std::vector<Ref> &values, std::span<const Type> types) const {
     require(values.size() == types.size(), "{} takes {} values, not {}", what, types.size(), values.size());
     for (size_t i = 0; i < values.size(); ++i)
-      require(types[i] == Type::Any || types[i] == typeOf(values[i]), "value {} of {} must be {}, not {}", i + 1,
-              what, typeName(types[i]), typeName(typeOf(values[i])));
+      require(types[i] == Type::Any || types[i] == typeOf(values[i]), "value {} of {} must be {}, not {}",
+              i + 1, what, typeName(types[i]), typeName(typeOf(values[i])));
   }
 
   void checkInput(const Input &input) const {
@@ -180,7 +180,8 @@ private:
       require(instruction.index < node->stage.functions.size(), "there is no such function");
       const Function &callee = node->stage.functions[instruction.index];
       checkTypes(callee.name, operands, typesOf(callee.parameters));
-      require(typeOf(instruction.result) == callee.result, "{} gives {}", callee.name, typeName(callee.result));
+      require(typeOf(instruction.result) == callee.result, "{} gives {}", callee.name,
+              typeName(callee.result));
       break;
     }
     case Op::Return:
@@ -189,7 +190,8 @@ private:
     case Op::Emit: {
       auto stream = static_cast<StreamId>(instruction.index);
       require(mayEmit, "the setup cannot emit");
-      require(std::ranges::count(node->outputs, stream) > 0, "${} is no output of the stage", instruction.index);
+      require(std::ranges::count(node->outputs, stream) > 0, "${} is no output of the stage",
+              instruction.index);
       return checkTypes("`emit`", operands, typesOf(stream));
     }
     case Op::Count:

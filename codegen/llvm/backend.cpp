@@ -14,7 +14,8 @@ namespace ktrc::codegen {
 /// LLVM instructions that inlining may add to one stage. It bounds the time that a wide row takes to compile.
 static constexpr size_t inlineBudget = 6000;
 
-static void emitMain(llvm::Module &module, const std::string &description, llvm::ArrayRef<llvm::Constant *> stages) {
+static void emitMain(llvm::Module &module, const std::string &description,
+                     llvm::ArrayRef<llvm::Constant *> stages) {
   llvm::IRBuilder<> b(module.getContext());
   llvm::Type *word = b.getInt32Ty(), *pointer = b.getPtrTy();
   llvm::Constant *rows = llvm::ConstantStruct::getAnon(module.getContext(), stages);
@@ -23,10 +24,12 @@ static void emitMain(llvm::Module &module, const std::string &description, llvm:
   table->setConstant(true);
   table->setLinkage(llvm::GlobalValue::PrivateLinkage);
 
-  auto *main = llvm::cast<llvm::Function>(module.getOrInsertFunction("main", word, word, pointer).getCallee());
+  auto *main =
+      llvm::cast<llvm::Function>(module.getOrInsertFunction("main", word, word, pointer).getCallee());
   b.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", main));
-  b.CreateRet(b.CreateCall(module.getOrInsertFunction("ktrc_native_main", word, word, pointer, pointer, pointer),
-                           {main->getArg(0), main->getArg(1), b.CreateGlobalString(description, "description"), table}));
+  b.CreateRet(b.CreateCall(
+      module.getOrInsertFunction("ktrc_native_main", word, word, pointer, pointer, pointer),
+      {main->getArg(0), main->getArg(1), b.CreateGlobalString(description, "description"), table}));
 }
 
 static std::string compile(const ir::Module &source, const NativeOptions &options,
@@ -64,7 +67,8 @@ std::string compileToLlvm(const ir::Module &module, const NativeOptions &options
 }
 
 std::string compileToObject(const ir::Module &module, const NativeOptions &options) {
-  return compile(module, options, [](const Target &target, llvm::Module &optimised) { return target.emitObject(optimised); });
+  return compile(module, options,
+                 [](const Target &target, llvm::Module &optimised) { return target.emitObject(optimised); });
 }
 
 void compileToExecutable(const ir::Module &module, const std::string &path, const NativeOptions &options) {

@@ -17,10 +17,16 @@ class CellBuilder : public llvm::IRBuilder<> {
 public:
   using IRBuilder::IRBuilder;
 
-  llvm::Value *offset(llvm::Value *base, size_t bytes) { return CreateConstInBoundsGEP1_64(getInt8Ty(), base, bytes); }
+  llvm::Value *offset(llvm::Value *base, size_t bytes) {
+    return CreateConstInBoundsGEP1_64(getInt8Ty(), base, bytes);
+  }
   llvm::Value *cellAt(llvm::Value *cells, size_t index) { return offset(cells, index * sizeof(Value)); }
-  llvm::Value *loadPointer(llvm::Value *base, size_t bytes) { return CreateLoad(getPtrTy(), offset(base, bytes)); }
-  llvm::Value *loadWord(llvm::Value *base, size_t bytes) { return CreateLoad(getInt32Ty(), offset(base, bytes)); }
+  llvm::Value *loadPointer(llvm::Value *base, size_t bytes) {
+    return CreateLoad(getPtrTy(), offset(base, bytes));
+  }
+  llvm::Value *loadWord(llvm::Value *base, size_t bytes) {
+    return CreateLoad(getInt32Ty(), offset(base, bytes));
+  }
 
   /// Room for cells, in the function's entry block.
   llvm::AllocaInst *allocateCells(size_t count) {
@@ -31,7 +37,8 @@ public:
 
   Cell load(llvm::Value *address, Type type) {
     bool hasSize = holdsBytes(type) || type == Type::Timestamp || type == Type::Builder;
-    return {CreateLoad(getInt64Ty(), address), hasSize ? loadWord(address, offsetof(Value, size)) : getInt32(0),
+    return {CreateLoad(getInt64Ty(), address),
+            hasSize ? loadWord(address, offsetof(Value, size)) : getInt32(0),
             loadWord(address, offsetof(Value, tag))};
   }
 
@@ -44,12 +51,12 @@ public:
   Cell constant(Type type, Value value) {
     llvm::Value *bits = getInt64(value.integer);
     if (holdsBytes(type) && !value.isNull()) {
-      llvm::GlobalVariable *text = CreateGlobalString(std::string(value.text()) + std::string(overread, '\0'));
+      llvm::GlobalVariable *text =
+          CreateGlobalString(std::string(value.text()) + std::string(overread, '\0'));
       bits = llvm::ConstantExpr::getPtrToInt(text, getInt64Ty());
     }
     return {bits, getInt32(value.size), getInt32(value.tag)};
   }
-
 };
 
 } // namespace ktrc::codegen

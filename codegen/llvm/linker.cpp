@@ -29,8 +29,15 @@ static std::string writeTemporary(const std::string &object) {
 void linkExecutable(const std::vector<std::string> &objects, const std::vector<std::string> &symbols,
                     const std::string &path, const NativeOptions &options) {
   // nostart-stop-gc keeps the rows of the tables that the linker assembles (runtime/base/registry.h).
-  std::vector<std::string> command = {KTRC_LINKER, "-static", "--gc-sections", "--eh-frame-hdr", "-z", "nostart-stop-gc",
-                                      "-o", path, "@" + options.supportFolder + "/link-first.args"};
+  std::vector<std::string> command = {KTRC_LINKER,
+                                      "-static",
+                                      "--gc-sections",
+                                      "--eh-frame-hdr",
+                                      "-z",
+                                      "nostart-stop-gc",
+                                      "-o",
+                                      path,
+                                      "@" + options.supportFolder + "/link-first.args"};
   if (!options.keepSymbols)
     command.emplace_back("--strip-all");
   for (const std::string &symbol : symbols)

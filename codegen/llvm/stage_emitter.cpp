@@ -34,7 +34,16 @@ struct StageInfo {
 
 /// A function's parameters are the frame's five members, then for a script's function the shared variables,
 /// its arguments and the place for its result. They are passed apart so that each can be `noalias`.
-enum Parameter : uint8_t { ContextPointer, Slots, CountersPointer, Batches, Input, Shared = Input, Arguments, Result };
+enum Parameter : uint8_t {
+  ContextPointer,
+  Slots,
+  CountersPointer,
+  Batches,
+  Input,
+  Shared = Input,
+  Arguments,
+  Result
+};
 
 class FunctionEmitter {
 public:
@@ -144,12 +153,14 @@ private:
       b.store(read(instruction.operands[i]), b.cellAt(cells, first + i));
   }
 
-  llvm::FunctionCallee runtimeFunction(llvm::StringRef name, llvm::Type *result, llvm::ArrayRef<llvm::Type *> parameters) {
+  llvm::FunctionCallee runtimeFunction(llvm::StringRef name, llvm::Type *result,
+                                       llvm::ArrayRef<llvm::Type *> parameters) {
     return info.module.getOrInsertFunction(name, llvm::FunctionType::get(result, parameters, false));
   }
 
   /// Calls, unwinding to the innermost handler of the instruction's step if it can fail.
-  llvm::CallBase *callFor(const Instruction &instruction, llvm::FunctionCallee callee, llvm::ArrayRef<llvm::Value *> arguments) {
+  llvm::CallBase *callFor(const Instruction &instruction, llvm::FunctionCallee callee,
+                          llvm::ArrayRef<llvm::Value *> arguments) {
     if (!ir::canFail(instruction))
       return b.CreateCall(callee, arguments);
     if (std::exchange(blamedStep, instruction.step) != instruction.step)
@@ -179,9 +190,10 @@ private:
     llvm::Value *cells = cellsForCall(call.operands.size(), isInlined);
     storeOperands(call, cells, 1);
     llvm::Type *pointer = b.getPtrTy();
-    llvm::CallBase *made =
-        callFor(call, runtimeFunction(symbolOf(*call.builtin), b.getVoidTy(), {pointer, pointer, b.getInt32Ty(), pointer}),
-                {context, b.cellAt(cells, 1), b.getInt32(call.operands.size()), cells});
+    llvm::CallBase *made = callFor(
+        call,
+        runtimeFunction(symbolOf(*call.builtin), b.getVoidTy(), {pointer, pointer, b.getInt32Ty(), pointer}),
+        {context, b.cellAt(cells, 1), b.getInt32(call.operands.size()), cells});
     made->addFnAttr(isInlined ? llvm::Attribute::AlwaysInline : llvm::Attribute::NoInline);
     if (call.result != Ref::None)
       define(call.result, b.load(cells, typeOf(call.result)));
@@ -191,8 +203,8 @@ private:
     llvm::Value *cells = cellsForCall(invoke.operands.size(), true);
     storeOperands(invoke, cells, 1);
     callFor(invoke, info.functions[invoke.index],
-            {context, function->getArg(Slots), function->getArg(CountersPointer), function->getArg(Batches), shared,
-             b.cellAt(cells, 1), cells});
+            {context, function->getArg(Slots), function->getArg(CountersPointer), function->getArg(Batches),
+             shared, b.cellAt(cells, 1), cells});
     if (invoke.result != Ref::None)
       define(invoke.result, b.load(cells, typeOf(invoke.result)));
   }
@@ -200,16 +212,19 @@ private:
   void emitRow(const Instruction &emit) {
     llvm::Value *batch = b.offset(function->getArg(Batches), emit.index * sizeof(Batch));
     llvm::BasicBlock *full = newBlock(), *ready = newBlock();
-    b.CreateCondBr(b.CreateICmpEQ(b.loadWord(batch, offsetof(Batch, size)), b.loadWord(batch, offsetof(Batch, capacity))),
+    b.CreateCondBr(b.CreateICmpEQ(b.loadWord(batch, offsetof(Batch, size)),
+                                  b.loadWord(batch, offsetof(Batch, capacity))),
                    full, ready, llvm::MDBuilder(b.getContext()).createUnlikelyBranchWeights());
     b.SetInsertPoint(full);
-    b.CreateCall(runtimeFunction("ktrc_stage_make_room", b.getVoidTy(), {b.getPtrTy(), b.getPtrTy()}), {context, batch});
+    b.CreateCall(runtimeFunction("ktrc_stage_make_room", b.getVoidTy(), {b.getPtrTy(), b.getPtrTy()}),
+                 {context, batch});
     b.CreateBr(ready);
     b.SetInsertPoint(ready);
     llvm::Value *size = b.loadWord(batch, offsetof(Batch, size));
     llvm::Value *index = b.CreateZExt(size, b.getInt64Ty());
     llvm::Value *row = rowAt(b.loadPointer(batch, offsetof(Batch, cells)), index, emit.operands.size());
-    llvm::Value *origin = b.CreateInBoundsGEP(b.getInt32Ty(), b.loadPointer(batch, offsetof(Batch, origins)), index);
+    llvm::Value *origin =
+        b.CreateInBoundsGEP(b.getInt32Ty(), b.loadPointer(batch, offsetof(Batch, origins)), index);
     b.CreateStore(b.loadWord(context, offsetof(Context, origin)), origin);
     b.CreateStore(b.CreateAdd(size, b.getInt32(1)), b.offset(batch, offsetof(Batch, size)));
     storeOperands(emit, row);
@@ -224,7 +239,8 @@ private:
   void emitIf(const Instruction &branch) {
     Cell condition = read(branch.operands[0]);
     llvm::BasicBlock *then = newBlock(), *otherwise = newBlock(), *next = newBlock();
-    b.CreateCondBr(b.CreateLogicalAnd(b.CreateIsNull(condition.tag), b.CreateIsNotNull(condition.bits)), then, otherwise);
+    b.CreateCondBr(b.CreateLogicalAnd(b.CreateIsNull(condition.tag), b.CreateIsNotNull(condition.bits)), then,
+                   otherwise);
     emitBranch(then, branch.blocks[0], next);
     emitBranch(otherwise, branch.blocks[1], next);
     enter(next);
@@ -249,8 +265,9 @@ private:
     enter(landingPad);
     llvm::LandingPadInst *pad = b.CreateLandingPad(llvm::StructType::get(b.getPtrTy(), b.getInt32Ty()), 1);
     pad->addClause(llvm::ConstantPointerNull::get(b.getPtrTy()));
-    llvm::Value *error = b.CreateCall(runtimeFunction("ktrc_stage_catch", b.getPtrTy(), {b.getPtrTy(), b.getPtrTy()}),
-                                      {context, b.CreateExtractValue(pad, 0)});
+    llvm::Value *error =
+        b.CreateCall(runtimeFunction("ktrc_stage_catch", b.getPtrTy(), {b.getPtrTy(), b.getPtrTy()}),
+                     {context, b.CreateExtractValue(pad, 0)});
     define(attempt.result, {b.CreatePtrToInt(error, b.getInt64Ty()), b.getInt32(0), b.getInt32(0)});
     emitBranch(landingPad, attempt.blocks[1], next);
     enter(next);
@@ -291,8 +308,9 @@ private:
     case Op::Emit:
       return emitRow(instruction);
     case Op::Count: {
-      llvm::Value *counter = b.offset(function->getArg(CountersPointer),
-                                      indexOf(instruction.step) * sizeof(Counters) + instruction.index * sizeof(int64_t));
+      llvm::Value *counter =
+          b.offset(function->getArg(CountersPointer),
+                   indexOf(instruction.step) * sizeof(Counters) + instruction.index * sizeof(int64_t));
       b.CreateStore(b.CreateAdd(b.CreateLoad(b.getInt64Ty(), counter), b.getInt64(1)), counter);
     }
     }
@@ -339,8 +357,9 @@ std::set<const Builtin *> chooseInlined(const ir::Stage &stage, RuntimeBitcode &
 llvm::Function *declare(llvm::Module &module, const llvm::Twine &name, size_t parameters) {
   llvm::LLVMContext &context = module.getContext();
   std::vector<llvm::Type *> types(parameters, llvm::PointerType::getUnqual(context));
-  auto *function = llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), types, false),
-                                          llvm::GlobalValue::InternalLinkage, name, module);
+  auto *function =
+      llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), types, false),
+                             llvm::GlobalValue::InternalLinkage, name, module);
   function->setUWTableKind(llvm::UWTableKind::Sync);
   function->addFnAttr("target-cpu", "x86-64-v2");
   return function;
@@ -350,8 +369,9 @@ llvm::Function *declare(llvm::Module &module, const llvm::Twine &name, size_t pa
 llvm::Constant *defineEntry(StageInfo &info, const llvm::Twine &name, const ir::Block &block) {
   if (block.empty())
     return llvm::ConstantPointerNull::get(llvm::PointerType::getUnqual(info.module.getContext()));
-  constexpr size_t members[] = {offsetof(StageFrame, context), offsetof(StageFrame, slots), offsetof(StageFrame, counters),
-                                offsetof(StageFrame, batches), offsetof(StageFrame, input)};
+  constexpr size_t members[] = {offsetof(StageFrame, context), offsetof(StageFrame, slots),
+                                offsetof(StageFrame, counters), offsetof(StageFrame, batches),
+                                offsetof(StageFrame, input)};
   llvm::Function *code = declare(info.module, name, std::size(members));
   bool isHot = &block == &info.stage.body;
   code->addFnAttr(llvm::Attribute::NoInline);
@@ -375,8 +395,9 @@ llvm::Constant *defineEntry(StageInfo &info, const llvm::Twine &name, const ir::
 
 } // namespace
 
-llvm::Constant *emitStage(llvm::Module &module, RuntimeBitcode &bitcode, const ir::Transformation &transformation,
-                          const ir::Stage &stage, const std::string &name, size_t inlineBudget) {
+llvm::Constant *emitStage(llvm::Module &module, RuntimeBitcode &bitcode,
+                          const ir::Transformation &transformation, const ir::Stage &stage,
+                          const std::string &name, size_t inlineBudget) {
   StageInfo info{module, transformation, stage, chooseInlined(stage, bitcode, inlineBudget)};
   for (Ref slot : ir::slotsOf(stage))
     info.slots.emplace(slot, info.slots.size());

@@ -11,7 +11,8 @@ namespace ktrc::codegen {
 
 /// Defines the stage's functions, and gives its NativeStage. Built-ins are inlined, smallest first, until
 /// they would add more than `inlineBudget` LLVM instructions.
-llvm::Constant *emitStage(llvm::Module &module, RuntimeBitcode &bitcode, const ir::Transformation &transformation,
-                          const ir::Stage &stage, const std::string &name, size_t inlineBudget);
+llvm::Constant *emitStage(llvm::Module &module, RuntimeBitcode &bitcode,
+                          const ir::Transformation &transformation, const ir::Stage &stage,
+                          const std::string &name, size_t inlineBudget);
 
 } // namespace ktrc::codegen

@@ -13,12 +13,13 @@ namespace ktrc::codegen {
 
 static constexpr const char *triple = "x86_64-pc-linux-gnu";
 
-/// The built-ins arrive optimised, so what is left is to dissolve their argument cells, thread the null checks
-/// and share loads. The last passes serve the loops of scripts.
+/// The built-ins arrive optimised, so what is left is to dissolve their argument cells, thread the null
+/// checks and share loads. The last passes serve the loops of scripts.
 static constexpr const char *pipeline =
     "always-inline,globaldce,"
     "cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,"
-    "correlated-propagation,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion,loop-unroll-full),"
+    "correlated-propagation,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion,loop-unroll-"
+    "full),"
     "sroa,gvn,sccp,instcombine<no-verify-fixpoint>,jump-threading,dse,adce,simplifycfg)),"
     "globaldce,constmerge";
 

@@ -11,7 +11,9 @@
 namespace ktrc::frontend {
 
 bool sameName(std::string_view a, std::string_view b) {
-  auto isAscii = [](std::string_view text) { return std::ranges::all_of(text, [](char c) { return c >= 0; }); };
+  auto isAscii = [](std::string_view text) {
+    return std::ranges::all_of(text, [](char c) { return c >= 0; });
+  };
   if (isAscii(a) || isAscii(b))
     return equalsIgnoringAsciiCase(a, b);
   Arena arena;
@@ -44,7 +46,9 @@ static std::optional<size_t> findIn(const Fields &fields, const Setting &setting
   return std::nullopt;
 }
 
-std::optional<size_t> indexOfField(const Layout &layout, std::string_view name) { return positionIn(layout, name); }
+std::optional<size_t> indexOfField(const Layout &layout, std::string_view name) {
+  return positionIn(layout, name);
+}
 std::optional<size_t> findField(const Layout &layout, const Setting &name) { return findIn(layout, name); }
 std::optional<size_t> Row::indexOf(std::string_view name) const { return positionIn(fields, name); }
 std::optional<size_t> Row::find(const Setting &name) const { return findIn(fields, name); }

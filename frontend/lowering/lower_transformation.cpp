@@ -18,14 +18,16 @@ static const StepKind *findStepKind(const Setting &type) {
   for (const StepKind &kind : allStepKinds())
     ids.emplace_back(kind.id);
   std::ranges::sort(ids);
-  type.error("unsupported-step", fmt::format("is of type `{}`, which ktrc does not support{}", id, didYouMean(id, ids)));
+  type.error("unsupported-step",
+             fmt::format("is of type `{}`, which ktrc does not support{}", id, didYouMean(id, ids)));
   return nullptr;
 }
 
 static void lowerStep(StepGraph &graph, size_t position) {
   const StepGraph::Vertex &vertex = graph.vertices[position];
   Diagnostics &diagnostics = graph.project.diagnostics;
-  bool inputIsKnown = std::ranges::all_of(vertex.incoming, [&](size_t hop) { return graph.hops[hop].layoutIsKnown; });
+  bool inputIsKnown =
+      std::ranges::all_of(vertex.incoming, [&](size_t hop) { return graph.hops[hop].layoutIsKnown; });
   Diagnostics::Subject subject(diagnostics, fmt::format("step `{}`", vertex.name), !inputIsKnown);
   const StepKind *kind = findStepKind(vertex.setting["type"]);
   if (!kind)
@@ -46,14 +48,16 @@ static void lowerStep(StepGraph &graph, size_t position) {
 
 static void accountForDocument(const Setting &root) {
   Setting info = root["info"];
-  info.ignore({"description", "extended_description", "trans_version", "trans_status", "directory", "created_user",
-               "created_date", "modified_user", "modified_date", "key_for_session_key", "is_key_private"});
+  info.ignore({"description", "extended_description", "trans_version", "trans_status", "directory",
+               "created_user", "created_date", "modified_user", "modified_date", "key_for_session_key",
+               "is_key_private"});
   // These tune Kettle's threads, queues and progress lines.
-  info.ignore({"trans_type", "size_rowset", "sleep_time_empty", "sleep_time_full", "feedback_shown", "feedback_size",
-               "using_thread_priorities", "capture_step_performance", "step_performance_capturing_delay",
-               "step_performance_capturing_size_limit"});
+  info.ignore({"trans_type", "size_rowset", "sleep_time_empty", "sleep_time_full", "feedback_shown",
+               "feedback_size", "using_thread_priorities", "capture_step_performance",
+               "step_performance_capturing_delay", "step_performance_capturing_size_limit"});
   // These are definitions, which matter only through a step that uses them.
-  info.ignore({"partitionschemas", "slaveservers", "clusterschemas", "shared_objects_file", "unique_connections"});
+  info.ignore(
+      {"partitionschemas", "slaveservers", "clusterschemas", "shared_objects_file", "unique_connections"});
   root.ignore({"notepads", "connection", "attributes", "slave-step-copy-partition-distribution"});
   root.ignore({"step", "order", "step_error_handling"});
 

@@ -11,7 +11,8 @@ static Row declareParameters(ir::Transformation &transformation, ir::Stage &stag
   return row;
 }
 
-StageBuilder::StageBuilder(Step &step, ir::Transformation &transformation, ir::Node &node, const Layout &input)
+StageBuilder::StageBuilder(Step &step, ir::Transformation &transformation, ir::Node &node,
+                           const Layout &input)
     : Builder(transformation, node.stage, node.step), step(step),
       input(declareParameters(transformation, node.stage, input)), row(this->input), node(node) {}
 
@@ -85,7 +86,8 @@ void StageBuilder::reject(const Row &rejected, const Rejection &why) {
     return;
   if (state.rejectionLimits == ir::Ref::None)
     state.rejectionLimits = once([&] {
-      return call("rejections.create", {expanded(rows), expanded(percent), expanded(handling["min_pct_rows"].text())});
+      return call("rejections.create",
+                  {expanded(rows), expanded(percent), expanded(handling["min_pct_rows"].text())});
     });
   call("rejections.note_rejected", {state.rejectionLimits});
 }
@@ -94,7 +96,8 @@ void StageBuilder::guard(std::string_view errorCode, Code code) {
   if (!step.hasErrorHop())
     return code();
   attempt(code, [&](ir::Ref error) {
-    reject(input, {integer(1), call("error.message", {error}), call("error.field", {error}), string(errorCode)});
+    reject(input,
+           {integer(1), call("error.message", {error}), call("error.field", {error}), string(errorCode)});
   });
 }
 

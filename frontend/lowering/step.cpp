@@ -61,7 +61,8 @@ void Step::transform(std::string_view errorCode, StageCode code) {
   });
 }
 
-std::vector<Rows> Step::addOperator(std::string_view kind, Attr settings, const std::vector<OperatorInput> &inputs,
+std::vector<Rows> Step::addOperator(std::string_view kind, Attr settings,
+                                    const std::vector<OperatorInput> &inputs,
                                     const std::vector<OperatorOutput> &outputs) {
   ir::Node node{.step = id, .kind = std::string(kind), .settings = std::move(settings)};
   for (const OperatorInput &input : inputs)

@@ -52,13 +52,14 @@ void StepGraph::readHop(const Setting &hop) {
       std::vector<std::string> names;
       for (const Vertex &vertex : vertices)
         names.push_back(vertex.name);
-      end.error("unknown-step",
-                fmt::format("has a hop to or from `{}`, which is no step{}", end.text(), didYouMean(end.text(), names)));
+      end.error("unknown-step", fmt::format("has a hop to or from `{}`, which is no step{}", end.text(),
+                                            didYouMean(end.text(), names)));
     }
     return position;
   };
   std::optional<size_t> from = findEnd(hop["from"]), to = findEnd(hop["to"]);
-  if (!from || !to || std::ranges::any_of(vertices[*from].outgoing, [&](size_t i) { return hops[i].to == *to; }))
+  if (!from || !to ||
+      std::ranges::any_of(vertices[*from].outgoing, [&](size_t i) { return hops[i].to == *to; }))
     return;
   vertices[*from].outgoing.push_back(hops.size());
   vertices[*to].incoming.push_back(hops.size());

@@ -54,21 +54,22 @@ Rows Step::receive(const std::vector<size_t> &hops) {
   for (size_t other : hops) {
     const StepGraph::Hop &hop = graph.hops[other];
     if (std::string mismatch = describeMismatch(first.layout, hop.layout); !mismatch.empty()) {
-      hop.setting["from"].error("layout-mismatch",
-                                fmt::format("merges the rows of `{}` and `{}`, but {}", graph.vertices[first.from].name,
-                                            graph.vertices[hop.from].name, mismatch));
+      hop.setting["from"].error("layout-mismatch", fmt::format("merges the rows of `{}` and `{}`, but {}",
+                                                               graph.vertices[first.from].name,
+                                                               graph.vertices[hop.from].name, mismatch));
       return {{}, first.layout};
     }
-    lazinessDiffers |= !std::ranges::equal(first.layout, hop.layout, {}, &FieldMeta::lazySource, &FieldMeta::lazySource);
+    lazinessDiffers |=
+        !std::ranges::equal(first.layout, hop.layout, {}, &FieldMeta::lazySource, &FieldMeta::lazySource);
   }
 
   std::optional<Rows> merged;
   for (size_t hop : hops) {
     Rows rows{graph.hops[hop].streams[copyNumber], graph.hops[hop].layout};
     gather(merged, !lazinessDiffers ? rows : map(rows, [](StageBuilder &b) {
-      for (Field &field : b.row.fields)
-        field = materialize(b, field);
-    }));
+             for (Field &field : b.row.fields)
+               field = materialize(b, field);
+           }));
   }
   return map(*merged, [](StageBuilder &b) { b.count(Counter::Read); });
 }
@@ -89,8 +90,8 @@ Rows Step::inputFrom(const Setting &source) {
       state->claimedHops.push_back(hop);
       return receive({hop});
     }
-  source.error("missing-hop", fmt::format("reads from `{}`, but no enabled hop comes from there{}", sourceName,
-                                          didYouMean(sourceName, sourceNames())));
+  source.error("missing-hop", fmt::format("reads from `{}`, but no enabled hop comes from there{}",
+                                          sourceName, didYouMean(sourceName, sourceNames())));
   return {};
 }
 
@@ -163,7 +164,9 @@ void Step::finish() {
   }
   for (const auto &[hop, rows] : state->targeted)
     send(*rows, {hop}, true, true);
-  Rows none{{}, state->targeted.empty() ? state->input.value_or(Rows()).layout : state->targeted.begin()->second->layout};
+  Rows none{{},
+            state->targeted.empty() ? state->input.value_or(Rows()).layout
+                                    : state->targeted.begin()->second->layout};
   send(state->output.value_or(none), mainHops, vertex.distributes, true);
 }
 

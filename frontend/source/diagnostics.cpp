@@ -22,7 +22,8 @@ static size_t startOfLine(std::string_view text, size_t offset) {
 
 std::pair<size_t, size_t> Location::lineAndColumn() const {
   std::string_view before = std::string_view(file->text).substr(0, offset);
-  return {1 + std::ranges::count(before, '\n'), 1 + countCharacters(before.substr(startOfLine(before, before.size())))};
+  return {1 + std::ranges::count(before, '\n'),
+          1 + countCharacters(before.substr(startOfLine(before, before.size())))};
 }
 
 /// The source line, cut down to the part around the location, and a caret below it.
@@ -65,7 +66,8 @@ Diagnostics::Subject::~Subject() {
   diagnostics.muted = previouslyMuted;
 }
 
-void Diagnostics::report(Diagnostic::Kind kind, Location location, std::string_view id, std::string_view message) {
+void Diagnostics::report(Diagnostic::Kind kind, Location location, std::string_view id,
+                         std::string_view message) {
   std::string text = subject.empty() ? std::string(message) : fmt::format("{} {}", subject, message);
   bool dependsOnInput = id.ends_with("-field") || id.ends_with("-mismatch") || id.ends_with("-type");
   lastWasDropped = (muted && dependsOnInput && !id.starts_with("unsupported-") && id != "unknown-type") ||

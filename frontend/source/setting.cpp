@@ -16,7 +16,9 @@ struct XmlDocument::Tree {
   std::unordered_set<const void *> consumed;
 };
 
-static pugi::xml_node nodeOf(void *element) { return pugi::xml_node(static_cast<pugi::xml_node_struct *>(element)); }
+static pugi::xml_node nodeOf(void *element) {
+  return pugi::xml_node(static_cast<pugi::xml_node_struct *>(element));
+}
 
 /// Kettle reads an element's first child only.
 static pugi::xml_node textOf(void *element) {
@@ -36,11 +38,13 @@ XmlDocument::XmlDocument(std::string path, std::string_view bytes, Diagnostics &
   std::string name = declaredEncoding(bytes);
   std::optional<Encoding> declared = Encoding::find(name);
   // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-  Encoding encoding = (declared && declared->extendsAscii() ? *declared : Encoding::utf8()).afterByteOrderMark(bytes);
+  Encoding encoding =
+      (declared && declared->extendsAscii() ? *declared : Encoding::utf8()).afterByteOrderMark(bytes);
   Arena arena;
   file.text = encoding.decode(arena, arena.copy(bytes));
   if (!declared) {
-    diagnostics.error({&file, 0}, "malformed-xml", fmt::format("the file declares the unknown encoding `{}`", name));
+    diagnostics.error({&file, 0}, "malformed-xml",
+                      fmt::format("the file declares the unknown encoding `{}`", name));
     return;
   }
   if (encoding.isUtf8() && !isValidUtf8(bytes)) {
@@ -48,8 +52,9 @@ XmlDocument::XmlDocument(std::string path, std::string_view bytes, Diagnostics &
                       "the file is not valid UTF-8; declare its encoding in its first line");
     return;
   }
-  pugi::xml_parse_result result = tree->xml.load_buffer(
-      file.text.data(), file.text.size(), pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
+  pugi::xml_parse_result result =
+      tree->xml.load_buffer(file.text.data(), file.text.size(),
+                            pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
   if (!result) {
     diagnostics.error({&file, static_cast<size_t>(result.offset)}, "malformed-xml",
                       fmt::format("malformed XML: {}", asciiLower(result.description())));
@@ -160,8 +165,9 @@ size_t Setting::choice(std::span<const std::string_view> options, size_t ifEmpty
   for (size_t i = 0; i < options.size(); ++i)
     if (equalsIgnoringAsciiCase(options[i], found))
       return i;
-  error("bad-setting", fmt::format("has the unknown value `{}` for <{}>{}", found, tag(),
-                                   didYouMean(found, std::vector<std::string>(options.begin(), options.end()))));
+  error("bad-setting",
+        fmt::format("has the unknown value `{}` for <{}>{}", found, tag(),
+                    didYouMean(found, std::vector<std::string>(options.begin(), options.end()))));
   return ifEmpty;
 }
 

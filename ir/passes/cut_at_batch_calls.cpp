@@ -58,7 +58,8 @@ private:
     for (uint32_t i = 1; i < tail.parameters.size(); ++i)
       transformation.stream(results).columns[i].carriedFrom = {0, argumentCount + i - 1};
     head.outputs.push_back(arguments);
-    head.stage.body.push_back({.op = Op::Emit, .step = call->step, .index = indexOf(arguments), .operands = row});
+    head.stage.body.push_back(
+        {.op = Op::Emit, .step = call->step, .index = indexOf(arguments), .operands = row});
     transformation.nodes.push_back(std::move(head));
     transformation.nodes.push_back({.step = call->step,
                                     .inputs = {{{arguments}, argumentCount}},

@@ -53,7 +53,8 @@ private:
   const Mask &liveColumns(const Input &input) { return live[indexOf(input.streams.front())]; }
 
   void require(const Input &input, Mask needed) {
-    // Merged streams must stay alike. One that has other readers too could gain columns later, so it keeps all.
+    // Merged streams must stay alike. One that has other readers too could gain columns later, so it keeps
+    // all.
     for (StreamId stream : input.streams) {
       include(needed, live[indexOf(stream)]);
       if (input.streams.size() > 1 && consumers[indexOf(stream)] > 1)

@@ -17,14 +17,17 @@ struct RejectionLimits {
 
   void check() const {
     if (mostRows > 0 && rejected > mostRows)
-      stop(fmt::format("Too many rows were rejected by the error handling: {} is the maximum, and {} were rejected",
-                       mostRows, rejected));
+      stop(fmt::format(
+          "Too many rows were rejected by the error handling: {} is the maximum, and {} were rejected",
+          mostRows, rejected));
     if (mostPercent > 0 && read >= rowsBeforePercent && rejected * 100 > mostPercent * read)
       stop(fmt::format("The maximum of {} percent of rejected rows is exceeded: {} of {} were rejected",
                        mostPercent, rejected, read));
   }
 
-  [[noreturn]] static void stop(std::string message) { throw Error(std::move(message), Severity::StopWithError); }
+  [[noreturn]] static void stop(std::string message) {
+    throw Error(std::move(message), Severity::StopWithError);
+  }
 };
 
 } // namespace

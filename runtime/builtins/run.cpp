@@ -28,7 +28,9 @@ static void failRow(std::optional<Str> message) { throw Error(std::string(messag
 KTRC_BUILTIN(run_stop, stopRun, Mutates);
 KTRC_BUILTIN(run_fail, failRow, Mutates);
 
-static Str errorMessage(Context &context, const Error &error) noexcept { return context.arena.copy(error.message); }
+static Str errorMessage(Context &context, const Error &error) noexcept {
+  return context.arena.copy(error.message);
+}
 static std::optional<Str> errorField(Context &context, const Error &error) noexcept {
   return error.field.empty() ? std::nullopt : std::optional(context.arena.copy(error.field));
 }

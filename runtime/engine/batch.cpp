@@ -11,7 +11,7 @@ void Batch::reserve(size_t rows) {
   if (rows <= capacity)
     return;
   rows = std::max({rows, size_t{capacity} * 2, size_t{16}});
-  void *larger = operator new(rows * (width * sizeof(Value) + sizeof(uint32_t)) + overread);
+  void *larger = operator new(rows *(width * sizeof(Value) + sizeof(uint32_t)) + overread);
   auto *newCells = static_cast<Value *>(larger);
   auto *newOrigins = reinterpret_cast<uint32_t *>(newCells + rows * width);
   std::copy_n(cells, size_t{size} * width, newCells);

@@ -12,7 +12,8 @@ static std::vector<StepRun> startSteps(const TransformationPlan &plan, Scope &sc
   for (const StepPlan &step : plan.steps) {
     auto index = static_cast<uint32_t>(steps.size());
     Variables &variables =
-        steps.emplace_back(StepRun{&scope, index, step.name, step.copy, step.copies, scope.variables}).variables;
+        steps.emplace_back(StepRun{&scope, index, step.name, step.copy, step.copies, scope.variables})
+            .variables;
     variables.set("Internal.Step.Name", step.name);
     variables.set("Internal.Step.CopyNr", std::to_string(step.copy));
     if (step.copies > 1) {

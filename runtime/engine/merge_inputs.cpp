@@ -11,7 +11,8 @@ const Batch &mergeInputs(Morsel &morsel, const InputPlan &input) {
     Batch &batch = morsel.batch(stream);
     if (morsel.failure)
       batch.size = static_cast<uint32_t>(
-          std::upper_bound(batch.origins, batch.origins + batch.size, morsel.failure->origin) - batch.origins);
+          std::upper_bound(batch.origins, batch.origins + batch.size, morsel.failure->origin) -
+          batch.origins);
     total += batch.size;
     if (batch.size > 0)
       filled = &batch;

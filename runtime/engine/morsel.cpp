@@ -7,7 +7,8 @@
 namespace ktrc {
 
 Morsel::Morsel(const TransformationPlan &plan, std::span<StepRun> steps)
-    : steps(steps), counters(steps.size()), scratch(plan.nodes.size()), batches(plan.streamWidths.size() + 1) {
+    : steps(steps), counters(steps.size()), scratch(plan.nodes.size()),
+      batches(plan.streamWidths.size() + 1) {
   context.morsel = this;
   for (size_t stream = 0; stream < plan.streamWidths.size(); ++stream)
     batches[stream].width = plan.streamWidths[stream];

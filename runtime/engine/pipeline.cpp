@@ -96,7 +96,8 @@ void Pipeline::produce(Lock &lock) {
 
 bool Pipeline::mayRun(const Morsel &morsel) const {
   const Task &task = tasks[morsel.task];
-  return task.order == Order::Parallel || morsel.sequence == (task.order == Order::InOrder ? task.turn : oldest);
+  return task.order == Order::Parallel ||
+         morsel.sequence == (task.order == Order::InOrder ? task.turn : oldest);
 }
 
 Morsel *Pipeline::unpark(uint64_t olderThan) {
@@ -189,7 +190,8 @@ void Pipeline::flush(Morsel &morsel) {
   // The source's scratch space says where rows came from.
   part.scratch[source.index].swap(morsel.scratch[source.index]);
   bool failed = false;
-  for (part.task = std::max<size_t>(morsel.task + 1, firstDownstreamTask); part.task < tasks.size(); ++part.task) {
+  for (part.task = std::max<size_t>(morsel.task + 1, firstDownstreamTask); part.task < tasks.size();
+       ++part.task) {
     failed |= part.failure.has_value();
     perform(tasks[part.task], part);
   }

@@ -3,8 +3,9 @@
 namespace ktrc {
 
 StageOperator::StageOperator(const NodePlan &node, StepRun &step, Morsel &setupMorsel)
-    : Operator(node, step), setupMorsel(setupMorsel), stageOrder(static_cast<Order>(settings["order"].integer())),
-      hasFinish(settings["finish"].flag()), slots(settings["slots"].integer()) {
+    : Operator(node, step), setupMorsel(setupMorsel),
+      stageOrder(static_cast<Order>(settings["order"].integer())), hasFinish(settings["finish"].flag()),
+      slots(settings["slots"].integer()) {
   for (const Attr &slot : settings["bytesInState"].items())
     keptBytes.push_back({static_cast<size_t>(slot.integer())});
 }

@@ -10,6 +10,7 @@ extern "C" {
 /// Makes room in a full output batch, by growing it or by sending its rows on.
 void ktrc_stage_make_room(ktrc::Context &context, ktrc::Batch &batch);
 
-/// Takes what a landing pad received, and gives the Error for the handler. Rethrows what no handler may catch.
+/// Takes what a landing pad received, and gives the Error for the handler. Rethrows what no handler may
+/// catch.
 ktrc::Error *ktrc_stage_catch(ktrc::Context &context, void *exception);
 }

@@ -8,7 +8,8 @@
 namespace ktrc {
 
 /// Runs code of an operator outside any pipeline. Returns the step that failed, if one did.
-static const StepRun *attempt(Execution &execution, const NodePlan &node, FunctionRef<void(Operator &)> code) {
+static const StepRun *attempt(Execution &execution, const NodePlan &node,
+                              FunctionRef<void(Operator &)> code) {
   Morsel &morsel = execution.setupMorsel;
   morsel.context.step = node.step;
   try {
@@ -49,9 +50,10 @@ static void logSummary(const StepRun &step) {
   bool idle = std::ranges::all_of(count.values, [](int64_t value) { return value == 0; });
   LogLevel level = idle ? LogLevel::Detailed : LogLevel::Basic;
   if (step.scope->log.shows(level))
-    step.log(level, fmt::format("Finished processing (I={}, O={}, R={}, W={}, U={}, E={})", count[Counter::Input],
-                                count[Counter::Output], count[Counter::Read], count[Counter::Written],
-                                count[Counter::Updated], count[Counter::Errors] + count[Counter::Rejected]));
+    step.log(level,
+             fmt::format("Finished processing (I={}, O={}, R={}, W={}, U={}, E={})", count[Counter::Input],
+                         count[Counter::Output], count[Counter::Read], count[Counter::Written],
+                         count[Counter::Updated], count[Counter::Errors] + count[Counter::Rejected]));
 }
 
 TransformationResult runTransformation(const TransformationPlan &plan, Scope &scope) {

@@ -28,6 +28,7 @@ private:
 int ktrc_native_main(int argumentCount, const char *const *arguments, const char *description,
                      const ktrc::NativeStage *stages) {
   using namespace ktrc;
-  Program program(Attr::parse(description), [&](size_t i) { return std::make_shared<NativeCode>(stages[i]); });
+  Program program(Attr::parse(description),
+                  [&](size_t i) { return std::make_shared<NativeCode>(stages[i]); });
   return launch(program, {arguments, static_cast<size_t>(argumentCount)});
 }

@@ -35,7 +35,7 @@ static void run(std::span<char *> arguments) {
   if (path.empty())
     fail("usage: ktrc-opt [--pass=NAME]... FILE");
 
-  ir::Module module = ir::parse(readWholeFile(path));
+  ir::Module module = ir::parse(readFile(path));
   ir::verify(module);
   for (const ir::Pass *pass : passes) {
     for (ir::Document &document : module.documents)

@@ -19,7 +19,7 @@ namespace ktrc::tool {
 
 static std::optional<ir::Module> readModule(const Options &options) {
   if (options.input.ends_with(".kir"))
-    return ir::parse(readWholeFile(options.input));
+    return ir::parse(readFile(options.input));
   frontend::Diagnostics diagnostics;
   frontend::Project project(diagnostics);
   project.load(options.input);
@@ -27,7 +27,8 @@ static std::optional<ir::Module> readModule(const Options &options) {
     fmt::print(stderr, "{}", diagnostic.render());
   if (diagnostics.errorCount() == 0)
     return std::move(project.module);
-  auto shown = std::ranges::count(diagnostics.all(), frontend::Diagnostic::Kind::Error, &frontend::Diagnostic::kind);
+  auto shown =
+      std::ranges::count(diagnostics.all(), frontend::Diagnostic::Kind::Error, &frontend::Diagnostic::kind);
   fmt::print(stderr, "{} error{}\n", shown, shown == 1 ? "" : "s");
   return std::nullopt;
 }
@@ -48,7 +49,9 @@ static void write(const std::string &path, std::string_view bytes) {
     failWithErrno("write", path);
 }
 
-static fs::path realFolderOf(const std::string &file) { return fs::weakly_canonical(fs::absolute(file).parent_path()); }
+static fs::path realFolderOf(const std::string &file) {
+  return fs::weakly_canonical(fs::absolute(file).parent_path());
+}
 
 static int compile(const Options &options) {
   std::string output = outputPath(options);
@@ -67,11 +70,13 @@ static int compile(const Options &options) {
 
   fs::path home = realFolderOf(output.empty() ? options.input : output);
   module->settings.set("projectFolder", realFolderOf(options.input).lexically_relative(home).string());
-  codegen::NativeOptions native{fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/ktrc", options.keepSymbols};
+  codegen::NativeOptions native{fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/ktrc",
+                                options.keepSymbols};
   if (options.emit == Emit::Executable)
     codegen::compileToExecutable(*module, output, native);
   else
-    write(output, (options.emit == Emit::Llvm ? codegen::compileToLlvm : codegen::compileToObject)(*module, native));
+    write(output,
+          (options.emit == Emit::Llvm ? codegen::compileToLlvm : codegen::compileToObject)(*module, native));
   return 0;
 }
 

@@ -7,8 +7,10 @@ namespace ktrc::tool {
 std::optional<int> parseOptions(int argumentCount, const char *const *arguments, Options &options) {
   CLI::App app("Compiles a Kettle job or transformation into a standalone executable.", "ktrc");
   app.set_version_flag("--version", "ktrc " KTRC_VERSION);
-  app.add_option("file", options.input, "A job (.kjb), a transformation (.ktr) or IR text (.kir)")->required();
-  app.add_option("-o,--output", options.output, "Where to write; by default the file's name without its extension");
+  app.add_option("file", options.input, "A job (.kjb), a transformation (.ktr) or IR text (.kir)")
+      ->required();
+  app.add_option("-o,--output", options.output,
+                 "Where to write; by default the file's name without its extension");
   const std::map<std::string, Emit> kinds = {
       {"exe", Emit::Executable}, {"ir", Emit::Ir}, {"llvm", Emit::Llvm}, {"obj", Emit::Object}};
   std::string emit = "exe";
