@@ -33,6 +33,8 @@ struct FieldMeta {
   bool outputPadding = false;
   bool lenientDate = false;
   bool lenientNumber = false;
+  /// A step has chosen `lenientNumber`, so KETTLE_LENIENT_STRING_TO_NUMBER_CONVERSION no longer applies.
+  bool numberLeniencyIsSet = false;
   bool caseInsensitive = false;
   std::string locale;
   std::string timeZone;
@@ -41,6 +43,10 @@ struct FieldMeta {
   std::string origin;
   /// Under lazy conversion the value is still the input's text, and this says how to read it.
   std::shared_ptr<const FieldMeta> lazySource;
+  /// The mask of the lazy source that the field once had. Under any other, a Number prints all its digits.
+  std::optional<std::string> formerLazyMask;
+  /// The mask that the field kept through a change of type, which a compatibility switch drops.
+  std::optional<std::string> inheritedMask;
   /// Writes setup code for a length that is known only at run time, which then replaces `length`.
   std::function<ir::Ref(ir::Builder &)> lengthAtRunTime;
 

@@ -20,10 +20,17 @@ ir::Ref appendFormatted(StageBuilder &b, ir::Ref builder, const Field &field);
 /// Java's own text of the value (`1.0E-4`, `true`, `Thu Feb 29 13:05:00 CET 2024`). Null stays null.
 ir::Ref javaText(StageBuilder &b, const Field &field);
 
+/// The text that conditions work on: Java's for Integers and Numbers, a fixed mask for Dates.
+ir::Ref compatibleText(StageBuilder &b, const Field &field);
+/// What `target.convertData(field)` gives: `valueAs`, but text becomes a Timestamp by the target's mask.
+ir::Ref convertTo(StageBuilder &b, const Field &field, const FieldMeta &target);
+
 /// Whether Kettle takes the value for null, which by default includes empty text.
 ir::Ref isNullOrEmpty(StageBuilder &b, const Field &field);
 /// An Integer below, at or above zero. Null is lowest, and the right side is converted to the left's type.
 ir::Ref compareFields(StageBuilder &b, const Field &left, const Field &right);
+/// Whether `compareFields` would give zero.
+ir::Ref equalFields(StageBuilder &b, const Field &left, const Field &right);
 /// Evaluates a `<condition>` on `b.row`, giving a Boolean that is never null.
 ir::Ref evaluateCondition(StageBuilder &b, const Setting &condition);
 

@@ -19,11 +19,17 @@ public:
 
   /// Reads milliseconds from the front of the text; as in Java, the rest is ignored. Relies on `overread`.
   std::optional<int64_t> parse(Str text) const noexcept {
+    if (std::optional<int64_t> millis = parseFixed(text)) [[likely]]
+      return millis;
+    size_t position;
+    return parsePrefix(text, position);
+  }
+  /// The fast path of `parse`, which declines whatever is unusual.
+  std::optional<int64_t> parseFixed(Str text) const noexcept {
     int64_t wall;
     if (fixed.parse(text, wall) && !timeZone->skips(wall)) [[likely]]
       return timeZone->fromWall(wall);
-    size_t position;
-    return parsePrefix(text, position);
+    return std::nullopt;
   }
   /// The same for any text. `position` is set to the bytes read, or on failure to the place of the fault.
   std::optional<int64_t> parsePrefix(Str text, size_t &position) const noexcept;
