@@ -22,7 +22,6 @@ struct RegexFlag {
     Literal = 0x10,
     DotAll = 0x20,
     UnicodeCase = 0x40,
-    CanonicalEquivalence = 0x80,
     UnicodeClasses = 0x100,
   };
 };
@@ -32,7 +31,8 @@ struct Match {
   Str subject;
   /// A start and an end for each group, from 0; npos for a group that took no part.
   const size_t *offsets = nullptr;
-  size_t groupCount = 0;
+  uint32_t groupCount = 0;
+  bool subjectIsAscii = false;
 
   explicit operator bool() const { return offsets != nullptr; }
   size_t start(size_t group = 0) const { return offsets[2 * group]; }
@@ -43,7 +43,12 @@ struct Match {
     return Str(subject.data() + start(index), end(index) - start(index));
   }
   /// A copy that lasts as long as the arena.
-  Match &keep(Arena &arena) const;
+  Match &keep(Arena &arena) const {
+    size_t count = 2 * (size_t{groupCount} + 1);
+    size_t *copy = arena.allocateArray<size_t>(count);
+    std::memcpy(copy, offsets, count * sizeof(size_t));
+    return arena.make<Match>(Match{subject, copy, groupCount, subjectIsAscii});
+  }
 };
 
 /// Any number of threads may use one at once. Subjects are values: they may be read past their end.
