@@ -64,10 +64,10 @@ std::string_view Encoding::byteOrderMark() const {
   return charset->isBigEndian ? "\xFE\xFF" : "\xFF\xFE";
 }
 
-void Encoding::failInvalid() const {
-  fail("the text is not valid {}. Set the step's encoding, or run with --default-encoding=NAME if it has "
-       "none; --tolerate=invalid-text reads such bytes as U+FFFD, as Kettle does",
-       name());
+void Encoding::failInvalid(std::string_view subject) const {
+  fail("{} is not valid {}. Set the step's encoding, or run with --default-encoding=NAME if it has none; "
+       "--tolerate=invalid-text reads such bytes as U+FFFD, as Kettle does",
+       subject, name());
 }
 
 /// Copies ASCII from the front of the input, sixteen bytes at a time, and gives its length.

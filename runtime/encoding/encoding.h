@@ -54,7 +54,7 @@ public:
   /// piece is the last, a character that it cuts short stays unread.
   Progress decodePiece(std::string_view bytes, char *out, bool isLast) const;
   /// Throws the error for text that is invalid in this encoding.
-  [[noreturn]] void failInvalid() const;
+  [[noreturn]] void failInvalid(std::string_view subject = "the text") const;
 
 private:
   explicit Encoding(const Charset &charset) : charset(&charset) {}

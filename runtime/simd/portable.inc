@@ -1,6 +1,10 @@
 // The part of levels.inc that reads the same at every width.
 
-[[maybe_unused]] inline Vector load(const char *bytes) { return *reinterpret_cast<const Vector *>(bytes); }
+[[maybe_unused]] inline Vector load(const char *bytes) {
+  Vector loaded;
+  __builtin_memcpy(&loaded, bytes, sizeof loaded);
+  return loaded;
+}
 [[maybe_unused]] inline Vector splat(uint8_t byte) { return Vector{} + byte; }
 
 /// A bit for each of 64 bytes that equals the wanted one.

@@ -6,14 +6,13 @@
 #include "runtime/base/environment.h"
 #include "runtime/encoding/encoding.h"
 #include "runtime/engine/operator.h"
+#include "runtime/io/folder.h"
 #include "runtime/io/output_file.h"
 #include "runtime/io/path.h"
+#include "runtime/io/time_stamp.h"
 #include "runtime/textfile/line_style.h"
-#include "runtime/time/date_format.h"
 
-#include <chrono>
 #include <map>
-#include <sys/stat.h>
 
 namespace ktrc {
 namespace {
@@ -30,7 +29,7 @@ public:
       Arena arena;
       header = std::string(style.header(arena, settings["columns"])) + settings["line_end"].text();
       splitEvery = nameIsInRow ? 0 : std::max(0LL, atoll(expanded("split_every").c_str()));
-      nameSuffix = timeStamp() + settings["name_suffix"].text();
+      nameSuffix = timeStamp(settings["time_mask"].text()) + settings["name_suffix"].text();
       if (!settings["wait_for_row"].flag() && !nameIsInRow)
         select(pathFor(settings["name"].text()));
     } catch (const Error &error) {
@@ -107,14 +106,6 @@ private:
   /// With file names in rows, at most this many files hold a descriptor and a buffer.
   static constexpr size_t maxActive = 200;
 
-  std::string timeStamp() const {
-    if (settings["time_mask"].text().empty())
-      return {};
-    using namespace std::chrono;
-    DateFormat format(settings["time_mask"].text(), Locale::byDefault(), TimeZone::byDefault(), true);
-    return format.toString(duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count());
-  }
-
   std::string dotExtension() const {
     std::string extension = expanded("extension");
     return extension.empty() ? "" : "." + extension;
@@ -142,8 +133,8 @@ private:
           std::string(baseName(path.substr(0, path.size() - strlen(".zip")))) + dotExtension();
     if (settings["create_folder"].flag())
       createParentFolders(path);
-    struct stat old = {};
-    bool continues = options.append && stat(path.c_str(), &old) == 0;
+    std::optional<FileStatus> old = statusOf(path);
+    bool continues = options.append && old;
     Target &target = targets.try_emplace(path, path, options).first->second;
     // When appending, Kettle writes a header only if the file is absent when its first row comes.
     target.needsHeader =
@@ -151,7 +142,7 @@ private:
         (!options.append ||
          (hasRows && !continues &&
           !environment.properties.isOn("KETTLE_COMPATIBILITY_TEXT_FILE_OUTPUT_APPEND_NO_HEADER")));
-    target.needsMark = !continues || old.st_size == 0;
+    target.needsMark = !continues || old->size == 0;
     if (settings["add_to_result"].flag())
       step.scope->addResultFile(path, step.name, "This file was created with a text file output step");
     return target;
