@@ -14,6 +14,16 @@ inline CivilDate dateAt(int64_t millis, const TimeZone &zone) noexcept {
   return dateOf(floorDivide(zone.toWall(millis), millisPerDay));
 }
 
+/// Moves the zone's clocks by whole or half days. Across a change of offset, the day counts before the hour.
+inline int64_t addOnClock(int64_t millis, int64_t amount, const TimeZone &zone) noexcept {
+  int64_t moved = millis + amount;
+  int32_t change = zone.offsetAt(moved) - zone.offsetAt(millis);
+  if (change == 0)
+    return moved;
+  int64_t wantedDay = floorDivide(zone.toWall(millis) + amount, millisPerDay);
+  return floorDivide(zone.toWall(moved - change), millisPerDay) == wantedDay ? moved - change : moved;
+}
+
 class Calendar {
 public:
   /// Numbered as in Java. Months count from 0, and weekdays from Sunday, 1.
@@ -97,7 +107,6 @@ private:
   int64_t firstWeekStart(int64_t periodStart) const;
   int32_t weekNumber(int64_t periodStart, int64_t day) const;
   void setYearAndMonth(int64_t months);
-  void addDays(int64_t days, int64_t extraMillis);
 
   const TimeZone *timeZone;
   int64_t time = 0;

@@ -27,16 +27,6 @@ static void checkArithmetic(Calendar::Field field) {
     fail("A calendar's zone offsets cannot be added to or rolled");
 }
 
-/// Keeps the time of day, unless that would land on another day.
-void Calendar::addDays(int64_t days, int64_t extraMillis) {
-  int32_t oldOffset = timeZone->offsetAt(time);
-  int64_t moved = time + days * millisPerDay + extraMillis;
-  int64_t wantedDay = floorDivide(moved + oldOffset, millisPerDay);
-  setMillis(moved + oldOffset - timeZone->offsetAt(moved));
-  if (wallDay() != wantedDay)
-    setMillis(moved);
-}
-
 void Calendar::add(Field field, int32_t amount) {
   if (amount == 0)
     return;
@@ -56,11 +46,11 @@ void Calendar::add(Field field, int32_t amount) {
   case WeekOfYear:
   case WeekOfMonth:
   case DayOfWeekInMonth:
-    return addDays(int64_t{7} * amount, 0);
+    return setMillis(addOnClock(time, 7 * millisPerDay * amount, *timeZone));
   case AmPm:
-    return addDays(0, 12 * millisPerHour * amount);
+    return setMillis(addOnClock(time, 12 * millisPerHour * amount, *timeZone));
   default:
-    return addDays(amount, 0);
+    return setMillis(addOnClock(time, millisPerDay * amount, *timeZone));
   }
 }
 

@@ -69,7 +69,7 @@ constexpr int64_t gregorianDays(uint32_t year, uint32_t month, uint32_t day) {
 int64_t gregorianMonthStart(int64_t year, int32_t month) noexcept;
 int64_t julianMonthStart(int64_t year, int32_t month) noexcept;
 
-CivilDate distantDateOf(int64_t days) noexcept;
+[[gnu::const]] CivilDate distantDateOf(int64_t days) noexcept;
 
 inline CivilDate dateOf(int64_t days) noexcept {
   if (static_cast<uint64_t>(days - firstGregorianDay) >= 1U << 29) [[unlikely]]
