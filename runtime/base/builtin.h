@@ -48,7 +48,7 @@ KTRC_CELL(Timestamp, Timestamp, true, (Timestamp{v.integer, v.size}), (Value{{x.
 KTRC_CELL(Str, String, true, v.text(), Value::ofText(x));
 KTRC_CELL(Bytes, Binary, true, {v.text()}, Value::ofText(x.view));
 KTRC_CELL(TextBuilder, Builder, false, (TextBuilder{static_cast<char *>(v.object), v.size, v.tag}),
-          (Value{{.object = x.data}, x.size, x.capacity}));
+          (Value{{.object = x.data}, static_cast<uint32_t>(x.size), static_cast<uint32_t>(x.capacity)}));
 KTRC_CELL(Value, Any, false, v, x);
 #undef KTRC_CELL
 

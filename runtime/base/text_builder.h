@@ -4,16 +4,19 @@
 
 #include "runtime/base/arena.h"
 
+/// Marks a slow path that inlined code hands a builder to. The usual convention would pass it through memory,
+/// and so keep it there on the fast path too.
+#define KTRC_IN_REGISTERS __attribute__((swiftcall))
+
 namespace ktrc {
 
 struct TextBuilder {
   char *data;
-  uint32_t size;
-  uint32_t capacity;
+  // Both fit in 32 bits, but two such fields would be packed into one register, and unpacked at each use.
+  size_t size;
+  size_t capacity;
 
-  static TextBuilder start(Arena &arena, size_t capacity) {
-    return {arena.allocate(capacity), 0, static_cast<uint32_t>(capacity)};
-  }
+  static TextBuilder start(Arena &arena, size_t capacity) { return {arena.allocate(capacity), 0, capacity}; }
 
   /// Where at least `count` bytes may be written. Add to `size` those that are kept.
   char *reserve(Arena &arena, size_t count) {
@@ -26,7 +29,7 @@ struct TextBuilder {
     char *target = reserve(arena, text.size());
     if (!text.empty())
       std::memcpy(target, text.data(), text.size());
-    size += static_cast<uint32_t>(text.size());
+    size += text.size();
   }
 
   void append(Arena &arena, char byte) {
@@ -43,7 +46,7 @@ struct TextBuilder {
 
 private:
   /// Throws past Java's limit on the length of a string.
-  static TextBuilder grown(Arena &arena, TextBuilder old, size_t count);
+  KTRC_IN_REGISTERS static TextBuilder grown(Arena &arena, TextBuilder old, size_t count);
 };
 
 } // namespace ktrc

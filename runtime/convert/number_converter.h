@@ -39,9 +39,9 @@ public:
   /// The length replaces the description's, since it may be known only now.
   NumberWriter(const Attr &description, int64_t length);
 
-  TextBuilder append(Arena &arena, TextBuilder out, int64_t value) const;
-  TextBuilder append(Arena &arena, TextBuilder out, double value) const;
-  TextBuilder append(Arena &arena, TextBuilder out, BigNumber value) const;
+  KTRC_IN_REGISTERS TextBuilder append(Arena &arena, TextBuilder out, int64_t value) const;
+  KTRC_IN_REGISTERS TextBuilder append(Arena &arena, TextBuilder out, double value) const;
+  KTRC_IN_REGISTERS TextBuilder append(Arena &arena, TextBuilder out, BigNumber value) const;
 
   /// The fast paths take magnitudes below these, a Number's after scaling: 10^8, or zero.
   uint64_t integerLimit = 0;

@@ -86,7 +86,7 @@ inline bool endsWithHighSurrogate(Str text) {
 /// Appends a code point or a UTF-16 unit. A low surrogate joins the high one before it.
 void appendCodePoint(Arena &arena, TextBuilder &builder, char32_t c);
 /// The slow path of `appendText`.
-TextBuilder withLowSurrogateText(Arena &arena, TextBuilder builder, Str text);
+KTRC_IN_REGISTERS TextBuilder withLowSurrogateText(Arena &arena, TextBuilder builder, Str text);
 
 /// Appends text, joining the halves of a surrogate pair that meet.
 inline void appendText(Arena &arena, TextBuilder &builder, Str text) {

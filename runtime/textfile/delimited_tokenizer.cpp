@@ -1,6 +1,6 @@
 // Fields between separators. Regular text is indexed by the vector kernel; the rest is read field by field.
 #include "runtime/base/environment.h"
-#include "runtime/text/wtf8.h"
+#include "runtime/textfile/byte_search.h"
 #include "runtime/textfile/csv_index.h"
 #include "runtime/textfile/tokenizer.h"
 
@@ -46,13 +46,7 @@ private:
 
   /// The offset of the next byte that is a line end or may start the mark or the escape.
   size_t skipPlain(Str text, size_t at, Str mark) const {
-    for (; at < text.size(); at += 16) {
-      __m128i block = load16(text.data() + at);
-      auto is = [&](char byte) { return _mm_cmpeq_epi8(block, _mm_set1_epi8(byte)); };
-      if (int found = _mm_movemask_epi8(is(mark[0]) | is(escape.c_str()[0]) | is('\n') | is('\r')))
-        return std::min(at + __builtin_ctz(found), text.size());
-    }
-    return text.size();
+    return findAny(text, at, mark[0], escape.c_str()[0], '\n', '\r');
   }
 
   /// The size of the escape at an offset and of the mark or second escape after it, or zero.

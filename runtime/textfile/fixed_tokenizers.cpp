@@ -1,5 +1,5 @@
 // Fields of a fixed size: at positions within a line, or one after another in a record of so many bytes.
-#include "runtime/text/wtf8.h"
+#include "runtime/textfile/byte_search.h"
 #include "runtime/textfile/tokenizer.h"
 
 #include <algorithm>
@@ -17,16 +17,7 @@ static Str slice(Str text, size_t start, size_t size) {
   return text.substr(std::min(start, text.size()), size);
 }
 
-/// The offset of the first CR or LF, or the size of the text.
-static size_t findLineEnd(Str text, size_t at) {
-  for (; at < text.size(); at += 16) {
-    __m128i block = load16(text.data() + at);
-    if (int found = _mm_movemask_epi8(_mm_cmpeq_epi8(block, _mm_set1_epi8('\n')) |
-                                      _mm_cmpeq_epi8(block, _mm_set1_epi8('\r'))))
-      return std::min(at + __builtin_ctz(found), text.size());
-  }
-  return text.size();
-}
+static size_t findLineEnd(Str text, size_t at) { return findAny(text, at, '\n', '\r'); }
 
 namespace {
 

@@ -3,8 +3,6 @@
 #include "runtime/text/wtf8.h"
 #include "runtime/textfile/line_style.h"
 
-#include <tmmintrin.h>
-
 namespace ktrc {
 
 static TextBuilder startLine(Context &context, int64_t expectedSize) noexcept {
@@ -52,31 +50,23 @@ static TextBuilder appendPlain(Context &context, TextBuilder line, Value text) {
   return line;
 }
 
-/// Copies the text and tests it in the same pass. Only one that holds a suspect byte is looked at again.
+/// Copies the text and tests it in the same pass. One branch sends all that is long or suspect out of line.
 static TextBuilder appendString(Context &context, TextBuilder line, Value text, const LineStyle &style,
                                 bool isForced) {
-  char *to = line.reserve(context.lines, size_t{text.size} + stride + 2) + isForced;
-  const char *from = readableBytes(text, &style);
-  const __m128i table = load16(style.suspects.data());
-  auto copyAndTest = [&](size_t at) -> uint32_t {
-    __m128i block = load16(from + at);
-    store16(to + at, block);
-    return _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_shuffle_epi8(table, block), block));
-  };
-  uint32_t found = style.alwaysSuspect;
-  size_t at = 0;
-#pragma clang loop unroll(disable)
-  for (; at + stride < text.size; at += stride)
-    found |= copyAndTest(at) | copyAndTest(at + 16);
-  found |= (copyAndTest(at) | copyAndTest(at + 16) << 16) & ~(~uint64_t{0} << (text.size - at));
-  if (found) [[unlikely]]
-    return style.appendString(context.lines, line, text.text());
-  if (isForced) {
-    to[-1] = to[text.size] = style.enclosure[0];
-    line.size += text.size ? 2 : 0;
+  if (line.size + stride + 2 <= line.capacity) [[likely]] {
+    char *to = line.data + line.size + isForced;
+    const char *from = readableBytes(text, &style);
+    uint64_t suspects = style.copyAndTest(to, from) | style.copyAndTest(to + 16, from + 16) << 16;
+    if (text.size <= static_cast<uint32_t>(__builtin_ctzll(suspects | style.firstUntested))) [[likely]] {
+      if (isForced) {
+        to[-1] = to[text.size] = style.enclosure[0];
+        line.size += text.size ? 2 : 0;
+      }
+      line.size += text.size;
+      return line;
+    }
   }
-  line.size += text.size;
-  return line;
+  return style.appendString(context.lines, line, text.text());
 }
 
 static TextBuilder protectEnd(Context &context, TextBuilder line, int64_t start, const LineStyle &style,

@@ -3,6 +3,7 @@
 #include "runtime/base/builtin.h"
 #include "runtime/encoding/encoding.h"
 #include "runtime/text/search.h"
+#include "runtime/textfile/byte_search.h"
 
 namespace ktrc {
 
@@ -19,12 +20,12 @@ LineStyle::LineStyle(const Attr &rules, std::string separatorText, std::string e
   for (char byte : bytes) {
     char &slot = suspects[byte & 15];
     if (!isAsciiByte(byte) || (slot != none && slot != byte))
-      alwaysSuspect = UINT32_MAX;
+      firstUntested = 1;
     slot = byte;
   }
   // Forced enclosures are written inline only when they are one byte long.
   if (rules["forced"].flag() && enclosure.size() != 1)
-    alwaysSuspect = UINT32_MAX;
+    firstUntested = 1;
 }
 
 bool LineStyle::breaksLine(Str text) const {
@@ -49,9 +50,8 @@ TextBuilder LineStyle::enclose(Arena &arena, TextBuilder line, Str text) const {
     const char mark = enclosure[0];
     *next++ = mark;
     for (size_t at = 0; at < text.size();) {
-      __m128i block = load16(text.data() + at);
-      store16(next, block);
-      size_t plain = __builtin_ctz(_mm_movemask_epi8(_mm_cmpeq_epi8(block, _mm_set1_epi8(mark))) | 1 << 16);
+      size_t plain = __builtin_ctz(findByte16(text.data() + at, mark) | 1 << 16);
+      store16(next, load16(text.data() + at));
       bool isDoubled = plain < std::min<size_t>(16, text.size() - at);
       size_t taken = std::min(plain, text.size() - at) + isDoubled;
       next[taken] = mark;
@@ -74,13 +74,27 @@ TextBuilder LineStyle::enclose(Arena &arena, TextBuilder line, Str text) const {
 }
 
 TextBuilder LineStyle::appendString(Arena &arena, TextBuilder line, Str text) const {
-  if (!text.empty() && (isForced || needsEnclosure(text)))
+  if (text.empty())
+    return line;
+  if (isForced)
     return enclose(arena, line, text);
-  line.append(arena, text);
+  char *to = line.reserve(arena, text.size() + 32);
+  uint64_t suspect = 0;
+  size_t at = 0;
+  for (; at < text.size() && !suspect; at += 32)
+    suspect = copyAndTest(to + at, text.data() + at) | copyAndTest(to + at + 16, text.data() + at + 16) << 16;
+  bool hasSuspect = suspect && at - 32 + __builtin_ctzll(suspect) < text.size();
+  if (firstUntested == 1 || hasSuspect) {
+    bool isCertain = firstUntested != 1 && isFixed && separator.size() <= 1 && enclosure.size() == 1;
+    if (isCertain || needsEnclosure(text))
+      return enclose(arena, line, text);
+    copyInBlocks(to, text);
+  }
+  line.size += text.size();
   return line;
 }
 
-TextBuilder LineStyle::protect(Arena &arena, TextBuilder line, uint32_t start) const {
+TextBuilder LineStyle::protect(Arena &arena, TextBuilder line, size_t start) const {
   if (!isFixed || !enclosesLineBreaks || !breaksLine(line.view().substr(start)))
     return line;
   std::string value(line.view().substr(start));

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "runtime/base/attr.h"
-#include "runtime/base/text_builder.h"
+#include "runtime/text/wtf8.h"
 
 #include <array>
+#include <tmmintrin.h>
 
 namespace ktrc {
 
@@ -18,18 +19,25 @@ struct LineStyle {
   /// Whether a number or date that looks like the sample could break the line.
   bool mayBreakLine(Str sample) const;
   /// Appends the text between enclosures, doubling those within it.
-  TextBuilder enclose(Arena &arena, TextBuilder line, Str text) const;
+  KTRC_IN_REGISTERS TextBuilder enclose(Arena &arena, TextBuilder line, Str text) const;
   /// Appends a String, enclosed if it must be.
-  TextBuilder appendString(Arena &arena, TextBuilder line, Str text) const;
+  KTRC_IN_REGISTERS TextBuilder appendString(Arena &arena, TextBuilder line, Str text) const;
   /// Encloses the end of the line, from `start`, if it would break the line.
-  TextBuilder protect(Arena &arena, TextBuilder line, uint32_t start) const;
+  KTRC_IN_REGISTERS TextBuilder protect(Arena &arena, TextBuilder line, size_t start) const;
   /// Takes a list of `{name, enclosed}`.
   Str header(Arena &arena, const Attr &columns) const;
 
-  /// For each value of a byte's low four bits, the byte that sends a String to `appendString`, if any.
-  alignas(16) std::array<char, 16> suspects;
-  /// All ones when the table cannot hold the suspects, so that every String goes there.
-  uint32_t alwaysSuspect = 0;
+  /// Copies 16 bytes, and gives a bit for each that may need an enclosure, or need doubling within one.
+  uint32_t copyAndTest(char *to, const char *from) const {
+    __m128i block = load16(from);
+    store16(to, block);
+    return _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_shuffle_epi8(load16(suspects.data()), block), block));
+  }
+
+  /// For each value of a byte's low four bits, the suspect byte, if any.
+  std::array<char, 16> suspects;
+  /// The bit after those of two blocks, or the first bit if the table cannot hold the suspects.
+  uint64_t firstUntested = uint64_t{1} << 32;
 
   std::string separator;
   std::string enclosure;

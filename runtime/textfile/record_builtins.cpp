@@ -2,17 +2,18 @@
 #include "runtime/textfile/record_builtins.h"
 
 #include "runtime/base/builtin.h"
-#include "runtime/text/wtf8.h"
+#include "runtime/textfile/byte_search.h"
 #include "runtime/textfile/records.h"
 
 namespace ktrc {
 
 Str undoubleQuotes(Arena &arena, Str text, char quote) noexcept {
+  if (text.size() > 32 && findAny(text, 0, quote) == text.size())
+    return text;
   char *start = arena.allocate(text.size()), *next = start;
   for (size_t at = 0; at < text.size();) {
-    __m128i block = load16(text.data() + at);
-    store16(next, block);
-    size_t plain = __builtin_ctz(_mm_movemask_epi8(_mm_cmpeq_epi8(block, _mm_set1_epi8(quote))) | 1 << 16);
+    size_t plain = __builtin_ctz(findByte16(text.data() + at, quote) | 1 << 16);
+    store16(next, load16(text.data() + at));
     bool isPair = plain < 16;
     next += std::min(plain + isPair, text.size() - at);
     at += plain + 2 * size_t{isPair};

@@ -2,22 +2,9 @@
 #include "runtime/textfile/record_builtins.h"
 
 #include "runtime/base/builtin.h"
-#include "runtime/text/wtf8.h"
+#include "runtime/textfile/byte_search.h"
 
 namespace ktrc {
-
-static bool holdsByte(Str text, char byte) {
-  const __m128i wanted = _mm_set1_epi8(byte);
-  auto find = [&](size_t at) -> uint32_t {
-    return _mm_movemask_epi8(_mm_cmpeq_epi8(load16(text.data() + at), wanted));
-  };
-  size_t at = 0;
-#pragma clang loop unroll(disable)
-  for (; at + 32 < text.size(); at += 32)
-    if (find(at) | find(at + 16))
-      return true;
-  return (find(at) | find(at + 16) << 16) & ~(~uint64_t{0} << (text.size() - at));
-}
 
 static std::optional<Str> field(Context &context, const uint32_t &record, int64_t index, int64_t quoteByte,
                                 bool isLast) noexcept {
@@ -29,10 +16,14 @@ static std::optional<Str> field(Context &context, const uint32_t &record, int64_
   // A branch serves better than arithmetic: most columns are always quoted, or never.
   if (*text.data() != quote)
     return text;
-  if (text.size() == 1) [[unlikely]]
-    return std::nullopt;
+  // Short text with no quote of its own needs no call. The lone quote of a null wraps around to a huge size.
   text = Str(text.data() + 1, text.size() - 2);
-  return holdsByte(text, quote) ? undoubleQuotes(context.arena, text, quote) : text;
+  uint64_t quotes = findByte16(text.data(), quote) | findByte16(text.data() + 16, quote) << 16;
+  if (text.size() <= static_cast<size_t>(__builtin_ctzll(quotes | uint64_t{1} << 32)))
+    return text;
+  if (text.size() == SIZE_MAX)
+    return std::nullopt;
+  return undoubleQuotes(context.arena, text, quote);
 }
 KTRC_BUILTIN(record_field, field, Reads);
 
