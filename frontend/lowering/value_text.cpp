@@ -139,6 +139,29 @@ Ref parseText(StageBuilder &b, Ref text, const FieldMeta &meta, Ref nullIf, Ref 
   return isText(meta) ? trimText(b, text, meta.trim) : readAs(b, text, meta, meta.type);
 }
 
+FieldMeta retyped(FieldMeta meta, Type type) {
+  if (meta.type == Type::BigNumber) {
+    meta.decimalSymbol = meta.decimalSymbol.value_or(".");
+    meta.groupingSymbol = meta.groupingSymbol.value_or("");
+  }
+  if (meta.type == Type::Integer || meta.type == Type::Binary)
+    meta.precision = 0;
+  else if (meta.type == Type::String || meta.type == Type::Boolean)
+    meta.precision = -1;
+  meta.type = type;
+  meta.outputPadding = false;
+  meta.currencySymbol.reset();
+  meta.lazySource = nullptr;
+  return meta;
+}
+
+Ref readReplacement(StageBuilder &b, Ref text, const FieldMeta &meta, const std::string &mask) {
+  FieldMeta source = retyped(meta, Type::String);
+  if (!mask.empty())
+    source.mask = mask;
+  return valueAs(b, {source, text}, meta.type);
+}
+
 /// Null stays null.
 static Ref booleanText(StageBuilder &b, Ref value, Ref isLong) {
   Ref yes = b.once([&] { return b.call("value.select", {isLong, b.string("true"), b.string("Y")}); });

@@ -11,4 +11,9 @@ ir::Ref readAs(StageBuilder &b, ir::Ref text, const FieldMeta &meta, Type type);
 ir::Ref formatField(StageBuilder &b, const Field &field);
 ir::Ref trimText(StageBuilder &b, ir::Ref text, Trim trim);
 
+/// The description with another type, as Kettle clones it: the mask, length and symbols stay.
+FieldMeta retyped(FieldMeta meta, Type type);
+/// Reads a setting's text as a value of the field's type: by the field's own mask, unless one is given.
+ir::Ref readReplacement(StageBuilder &b, ir::Ref text, const FieldMeta &meta, const std::string &mask = {});
+
 } // namespace ktrc::frontend

@@ -44,6 +44,10 @@ static BigNumber dropZeroFraction(Context &context, BigNumber value) noexcept {
   BigNumber whole = big::setScale(context.arena, value, 0, Rounding::Down);
   return big::compare(whole, value) == 0 ? whole : value;
 }
+static BigNumber stripAllZeros(Context &context, BigNumber value) noexcept {
+  return big::stripZeros(context.arena, value);
+}
+KTRC_BUILTIN(big_strip_zeros, stripAllZeros, Pure);
 KTRC_BUILTIN(big_sign, bigSign, Pure);
 KTRC_BUILTIN(big_compare, compareBig, Pure);
 KTRC_BUILTIN(big_identical, areIdentical, Pure);
