@@ -16,9 +16,15 @@ static Attr describeStage(const Transformation &transformation, const Stage &sta
   for (Ref variable : stateOf(stage))
     if (holdsBytes(transformation.values.type(variable)))
       bytesInState.add(std::ranges::find(slots, variable) - slots.begin());
+  Attr objectSlots = Attr::list();
+  if (orderOf(stage) != Order::Parallel)
+    for (size_t slot = 0; slot < slots.size(); ++slot)
+      if (transformation.values.type(slots[slot]) == Type::Object)
+        objectSlots.add(slot);
   return Attr::dict({{"order", static_cast<int>(orderOf(stage))},
                      {"slots", slots.size()},
                      {"bytesInState", bytesInState},
+                     {"objectSlots", objectSlots},
                      {"finish", !stage.finish.empty()}});
 }
 

@@ -42,6 +42,13 @@ void Arena::onReset(void *object, void (*destroy)(void *)) {
   cleanups = new (allocateArray<Cleanup>(1)) Cleanup{cleanups, object, destroy};
 }
 
+bool Arena::owns(const void *address) const {
+  for (const Block *block = used; block; block = block->previous)
+    if (reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(block + 1) < block->size)
+      return true;
+  return false;
+}
+
 void Arena::reset() {
   for (; cleanups; cleanups = cleanups->previous)
     cleanups->destroy(cleanups->object);

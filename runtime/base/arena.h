@@ -64,6 +64,7 @@ public:
 
   /// Ends every allocation, and keeps the blocks for reuse.
   void reset();
+  bool owns(const void *address) const;
   /// The bytes of the blocks in use.
   size_t footprint() const { return usedBytes; }
 

@@ -5,6 +5,7 @@
 
 namespace ktrc {
 
+class Heap;
 class Morsel;
 
 struct Context {
@@ -20,6 +21,8 @@ struct Context {
   const char *chunk = nullptr;
   /// Null while the compiler folds constants.
   Morsel *morsel = nullptr;
+  /// Where a script's objects go if they may outlive the batch. Null where they go into `arena`.
+  Heap *heap = nullptr;
 };
 
 } // namespace ktrc

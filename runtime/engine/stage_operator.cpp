@@ -8,10 +8,23 @@ StageOperator::StageOperator(const NodePlan &node, StepRun &step, Morsel &setupM
       slots(settings["slots"].integer()) {
   for (const Attr &slot : settings["bytesInState"].items())
     keptBytes.push_back({static_cast<size_t>(slot.integer())});
+  for (const Attr &slot : settings["objectSlots"].items())
+    objectSlots.push_back(slot.integer());
 }
 
 StageFrame StageOperator::frameFor(Morsel &morsel, const Batch *input) {
   return {&morsel.context, slots.data(), morsel.counters.data(), &morsel.batch(0), input};
+}
+
+Heap *StageOperator::prepareHeap(Morsel &morsel) {
+  if (objectSlots.empty())
+    return nullptr;
+  heap.collectIfDue([&](Collector &collector) {
+    for (size_t slot : objectSlots)
+      collector.visitRoot(slots[slot]);
+  });
+  heap.lendTo(morsel.context.arena);
+  return &heap;
 }
 
 /// Rows may come to view the state's bytes, so each batch works on a copy of its own.
@@ -19,6 +32,7 @@ void StageOperator::withState(Morsel &morsel, FunctionRef<void()> code) {
   for (const KeptBytes &kept : keptBytes)
     if (!slots[kept.slot].isNull())
       slots[kept.slot] = Value::ofText(morsel.context.arena.copy(kept.bytes));
+  HeapScope scope(morsel.context, prepareHeap(morsel));
   code();
   for (KeptBytes &kept : keptBytes)
     kept.bytes = slots[kept.slot].text();

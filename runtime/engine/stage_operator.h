@@ -4,6 +4,7 @@
 #include "runtime/base/function_ref.h"
 #include "runtime/engine/operator.h"
 #include "runtime/engine/stage_code.h"
+#include "runtime/script/heap.h"
 
 namespace ktrc {
 
@@ -19,6 +20,7 @@ public:
 
 private:
   StageFrame frameFor(Morsel &morsel, const Batch *input);
+  Heap *prepareHeap(Morsel &morsel);
   void withState(Morsel &morsel, FunctionRef<void()> code);
 
   struct KeptBytes {
@@ -32,6 +34,9 @@ private:
   std::vector<Value> slots;
   /// Between batches, the bytes of state variables wait here.
   std::vector<KeptBytes> keptBytes;
+  /// The slots from which a script's objects may be reached in a later batch.
+  std::vector<size_t> objectSlots;
+  Heap heap;
 };
 
 } // namespace ktrc
