@@ -1,0 +1,76 @@
+// How alike two texts are. As in Java, characters are UTF-16 units.
+#include "runtime/base/builtin.h"
+#include "runtime/text/case.h"
+
+#include <algorithm>
+
+namespace ktrc {
+
+using Units = std::u16string_view;
+
+/// The fewest insertions, deletions and substitutions, and perhaps swaps of neighbours, that make `b` of `a`.
+template <bool allowsSwaps>
+static int64_t editDistance(Context &context, Str first, Str second) noexcept {
+  Units a = toUtf16(context.arena, first), b = toUtf16(context.arena, second);
+  size_t width = b.size() + 1;
+  uint32_t *row = context.arena.allocateArray<uint32_t>(3 * width), *above = row + width, *twoAbove = above + width;
+  for (uint32_t j = 0; j < width; ++j)
+    row[j] = j;
+  for (uint32_t i = 1; i <= a.size(); ++i) {
+    twoAbove = std::exchange(above, std::exchange(row, twoAbove));
+    row[0] = i;
+    for (size_t j = 1; j < width; ++j) {
+      row[j] = std::min(std::min(above[j], row[j - 1]) + 1, above[j - 1] + (a[i - 1] != b[j - 1]));
+      if (allowsSwaps && i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        row[j] = std::min(row[j], twoAbove[j - 2] + 1);
+    }
+  }
+  return row[b.size()];
+}
+
+/// An alignment's score, where a gap or a mismatch counts -1 and case does not matter.
+static int64_t needlemanWunsch(Context &context, Str a, Str b) noexcept {
+  return -editDistance<false>(context, foldCase(context.arena, a), foldCase(context.arena, b));
+}
+
+KTRC_BUILTIN(similarity_levenshtein, editDistance<false>, Pure);
+KTRC_BUILTIN(similarity_damerau_levenshtein, editDistance<true>, Pure);
+KTRC_BUILTIN(similarity_needleman_wunsch, needlemanWunsch, Pure);
+
+static double jaroOfUnits(Arena &arena, Units a, Units b) {
+  Units longer = a.size() > b.size() ? a : b, shorter = a.size() > b.size() ? b : a;
+  size_t reach = std::max<size_t>(longer.size() / 2, 1) - 1, common = 0;
+  bool *isTaken = arena.allocateArray<bool>(longer.size());
+  std::fill_n(isTaken, longer.size(), false);
+  char16_t *matched = arena.allocateArray<char16_t>(shorter.size());
+  for (size_t i = 0; i < shorter.size(); ++i)
+    for (size_t j = i - std::min(i, reach); j < std::min(i + reach + 1, longer.size()); ++j)
+      if (!isTaken[j] && longer[j] == shorter[i]) {
+        isTaken[j] = true;
+        matched[common++] = shorter[i];
+        break;
+      }
+  if (common == 0)
+    return 0;
+  size_t outOfOrder = 0;
+  for (size_t j = 0; j < longer.size(); ++j)
+    outOfOrder += isTaken[j] && longer[j] != *matched++;
+  auto share = [](size_t part, size_t whole) { return static_cast<double>(part) / static_cast<double>(whole); };
+  return (share(common, a.size()) + share(common, b.size()) + share(common - outOfOrder / 2, common)) / 3;
+}
+
+/// Kettle's Winkler bonus is for the whole common prefix, not only its first four characters.
+template <bool favoursPrefix>
+static double jaro(Context &context, Str first, Str second) noexcept {
+  Units a = toUtf16(context.arena, first), b = toUtf16(context.arena, second);
+  double similarity = jaroOfUnits(context.arena, a, b);
+  if (!favoursPrefix || similarity < 0.7)
+    return similarity;
+  auto prefix = static_cast<double>(std::ranges::mismatch(a, b).in1 - a.begin());
+  double weight = std::min(0.1, 1 / static_cast<double>(std::max(a.size(), b.size())));
+  return similarity + weight * prefix * (1 - similarity);
+}
+KTRC_BUILTIN(similarity_jaro, jaro<false>, Pure);
+KTRC_BUILTIN(similarity_jaro_winkler, jaro<true>, Pure);
+
+} // namespace ktrc
