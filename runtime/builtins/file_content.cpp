@@ -40,7 +40,9 @@ static Str likelyEncoding(Context &context, Str path) {
     size_t end = sample.size();
     if (end == sampleSize)
       previousCodePoint(sample, end);
-    return sample.starts_with("\xEF\xBB\xBF") || isValidUtf8(sample.substr(0, end)) ? "UTF-8" : Encoding::named("").name();
+    return sample.starts_with("\xEF\xBB\xBF") || isValidUtf8(sample.substr(0, end))
+               ? "UTF-8"
+               : Encoding::named("").name();
   };
   return context.arena.copy(guess());
 }

@@ -69,7 +69,8 @@ static Str hexOfUnits(Context &context, Str text, int64_t digitsPerUnit) {
 }
 static Str unitsOfHex(Context &context, Str hex, int64_t digitsPerUnit) {
   TextBuilder text = TextBuilder::start(context.arena, hex.size() + 4);
-  readHexGroups(hex, digitsPerUnit == 2 ? 2 : 4, [&](unsigned unit) { appendCodePoint(context.arena, text, unit); });
+  readHexGroups(hex, digitsPerUnit == 2 ? 2 : 4,
+                [&](unsigned unit) { appendCodePoint(context.arena, text, unit); });
   return text.finish(context.arena);
 }
 KTRC_BUILTIN(string_units_to_hex, hexOfUnits, Pure);

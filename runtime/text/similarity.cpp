@@ -13,7 +13,8 @@ template <bool allowsSwaps>
 static int64_t editDistance(Context &context, Str first, Str second) noexcept {
   Units a = toUtf16(context.arena, first), b = toUtf16(context.arena, second);
   size_t width = b.size() + 1;
-  uint32_t *row = context.arena.allocateArray<uint32_t>(3 * width), *above = row + width, *twoAbove = above + width;
+  uint32_t *row = context.arena.allocateArray<uint32_t>(3 * width), *above = row + width,
+           *twoAbove = above + width;
   for (uint32_t j = 0; j < width; ++j)
     row[j] = j;
   for (uint32_t i = 1; i <= a.size(); ++i) {
@@ -55,7 +56,9 @@ static double jaroOfUnits(Arena &arena, Units a, Units b) {
   size_t outOfOrder = 0;
   for (size_t j = 0; j < longer.size(); ++j)
     outOfOrder += isTaken[j] && longer[j] != *matched++;
-  auto share = [](size_t part, size_t whole) { return static_cast<double>(part) / static_cast<double>(whole); };
+  auto share = [](size_t part, size_t whole) {
+    return static_cast<double>(part) / static_cast<double>(whole);
+  };
   return (share(common, a.size()) + share(common, b.size()) + share(common - outOfOrder / 2, common)) / 3;
 }
 

@@ -36,7 +36,8 @@ static Str withoutEnclosure(Arena &arena, Str piece, Str enclosure) {
   if (first == Str::npos || last < inside)
     return piece;
   TextBuilder bare = TextBuilder::start(arena, piece.size());
-  for (Str part : {piece.substr(0, first), piece.substr(inside, last - inside), piece.substr(last + enclosure.size())})
+  for (Str part :
+       {piece.substr(0, first), piece.substr(inside, last - inside), piece.substr(last + enclosure.size())})
     appendText(arena, bare, part);
   return bare.finish(arena);
 }

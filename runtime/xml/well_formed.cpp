@@ -31,7 +31,8 @@ public:
 
   /// Whether all is well so far.
   bool add(std::string_view bytes, bool isLast) {
-    isWell = isWell && XML_Parse(parser, bytes.data(), static_cast<int>(bytes.size()), isLast) == XML_STATUS_OK;
+    isWell =
+        isWell && XML_Parse(parser, bytes.data(), static_cast<int>(bytes.size()), isLast) == XML_STATUS_OK;
     return isWell;
   }
 
@@ -40,7 +41,9 @@ private:
   bool isWell = true;
 };
 
-bool isWellFormed(Context &context, Bytes bytes) noexcept { return Checker(context.arena).add(bytes.view, true); }
+bool isWellFormed(Context &context, Bytes bytes) noexcept {
+  return Checker(context.arena).add(bytes.view, true);
+}
 
 bool isWellFormedFile(Context &context, Str path) {
   Checker checker(context.arena);

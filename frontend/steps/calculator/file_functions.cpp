@@ -22,10 +22,14 @@ static Ref digest(Calculation &c, std::string_view algorithm) {
 
 KTRC_CALCULATOR_FUNCTION(MD5, String, 1, [](Calculation &c) { return digest(c, "MD5"); });
 KTRC_CALCULATOR_FUNCTION(SHA1, String, 1, [](Calculation &c) { return digest(c, "SHA-1"); });
-KTRC_CALCULATOR_FUNCTION(CRC32, Integer, 1, [](Calculation &c) { return ofFileOr(c, "file.crc32", c.builder.integer(0)); });
-KTRC_CALCULATOR_FUNCTION(ADLER32, Integer, 1, [](Calculation &c) { return ofFileOr(c, "file.adler32", c.builder.integer(0)); });
-KTRC_CALCULATOR_FUNCTION(LOAD_FILE_CONTENT_BINARY, Binary, 1, [](Calculation &c) { return ofFile(c, "file.content"); });
-KTRC_CALCULATOR_FUNCTION(GET_FILE_ENCODING, String, 1, [](Calculation &c) { return ofFile(c, "file.likely_encoding"); });
+KTRC_CALCULATOR_FUNCTION(CRC32, Integer, 1,
+                         [](Calculation &c) { return ofFileOr(c, "file.crc32", c.builder.integer(0)); });
+KTRC_CALCULATOR_FUNCTION(ADLER32, Integer, 1,
+                         [](Calculation &c) { return ofFileOr(c, "file.adler32", c.builder.integer(0)); });
+KTRC_CALCULATOR_FUNCTION(LOAD_FILE_CONTENT_BINARY, Binary, 1,
+                         [](Calculation &c) { return ofFile(c, "file.content"); });
+KTRC_CALCULATOR_FUNCTION(GET_FILE_ENCODING, String, 1,
+                         [](Calculation &c) { return ofFile(c, "file.likely_encoding"); });
 KTRC_CALCULATOR_FUNCTION(CHECK_XML_FILE_WELL_FORMED, Boolean, 1, [](Calculation &c) {
   return ofFileOr(c, "xml.is_well_formed_file", c.builder.boolean(false));
 });

@@ -28,8 +28,9 @@ Ref joinFields(StageBuilder &b, Ref encoding) {
   for (const Field &field : fields) {
     if (!parts.empty() && !separator.empty())
       parts.push_back(b.constant(Type::Binary, Value::ofText(separator)));
-    Ref bytes = field.meta.type == Type::Binary ? materialize(b, field).value
-                                                : b.call("convert.parse_binary", {encoding, javaText(b, field)});
+    Ref bytes = field.meta.type == Type::Binary
+                    ? materialize(b, field).value
+                    : b.call("convert.parse_binary", {encoding, javaText(b, field)});
     parts.push_back(b.call("value.or_else", {bytes, forNull}));
   }
   return parts.size() == 1 ? parts.front() : b.call("bytes.concat", parts);

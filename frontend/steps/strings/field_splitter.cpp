@@ -10,7 +10,8 @@ using ir::Ref;
 static Ref splitField(StageBuilder &b) {
   Ref removesEnclosure = b.once([&] {
     Ref setting = b.call("convert.system_property", {b.string("KETTLE_SPLIT_FIELDS_REMOVE_ENCLOSURE")});
-    return b.call("string.equal_ignoring_case", {b.call("value.or_else", {setting, b.string("")}), b.string("true")});
+    return b.call("string.equal_ignoring_case",
+                  {b.call("value.or_else", {setting, b.string("")}), b.string("true")});
   });
   return b.call("string.split_enclosed",
                 {textOfField(b, b.row, b.step["splitfield"]), b.expanded(b.step["delimiter"].text()),

@@ -30,7 +30,8 @@ static Ref compileScript(StageBuilder &b, std::optional<size_t> fieldCount) {
   bool isConstant = b.constantValue(pattern).has_value();
   std::optional<size_t> groups = isConstant ? checkRegex(script, script.text(), flags) : std::nullopt;
   if (groups && fieldCount && groups != fieldCount)
-    script.error("bad-regex", fmt::format("has {} capture groups, but {} fields for them", *groups, *fieldCount));
+    script.error("bad-regex",
+                 fmt::format("has {} capture groups, but {} fields for them", *groups, *fieldCount));
 
   if (b.step["canoneq"].flag())
     pattern = b.once([&] { return b.call("regex.with_canonical_forms", {pattern}); });
@@ -39,7 +40,8 @@ static Ref compileScript(StageBuilder &b, std::optional<size_t> fieldCount) {
     b.inSetup([&] {
       Ref fits = b.call("integer.equal", {b.call("regex.group_count", {regex}), b.integer(*fieldCount)});
       b.when(b.call("boolean.not", {fits}), [&] {
-        Ref rest = b.string(fmt::format("` does not have a capture group for each of the {} fields", *fieldCount));
+        Ref rest =
+            b.string(fmt::format("` does not have a capture group for each of the {} fields", *fieldCount));
         b.call("run.fail", {b.call("string.concat", {b.string("the regular expression `"), pattern, rest})});
       });
     });
@@ -78,7 +80,9 @@ static void storeGroup(StageBuilder &b, const Setting &field, Ref group, Ref sub
           return materialize(b, *old).value;
         return b.null(piece.meta.type);
       },
-      [&] { return piece.read(b, old ? b.call("value.or_else", {group, valueAs(b, *old, Type::String)}) : group); });
+      [&] {
+        return piece.read(b, old ? b.call("value.or_else", {group, valueAs(b, *old, Type::String)}) : group);
+      });
   if (old)
     *old = {piece.meta, value};
   else

@@ -36,7 +36,9 @@ static Ref replace(StageBuilder &b, const Setting &field, Ref text) {
   // A null replacement can only take the place of the whole value.
   return b.choose(
       b.call("value.is_null", {replacement}),
-      [&] { return b.call("value.select", {b.call("regex.matches", {regex, text}), b.null(Type::String), text}); },
+      [&] {
+        return b.call("value.select", {b.call("regex.matches", {regex, text}), b.null(Type::String), text});
+      },
       [&] { return b.call("regex.replace_all", {regex, text, replacement}); });
 }
 

@@ -75,7 +75,9 @@ TypedPiece::TypedPiece(const Setting &field, FieldMeta base)
 }
 
 Ref TypedPiece::read(StageBuilder &b, Ref text) const {
-  auto rule = [&](const std::string &value) { return value.empty() ? b.null(Type::String) : b.string(value); };
+  auto rule = [&](const std::string &value) {
+    return value.empty() ? b.null(Type::String) : b.string(value);
+  };
   return parseText(b, text, meta, rule(nullIf), rule(ifNull));
 }
 

@@ -20,7 +20,8 @@ struct Operation {
 
 constexpr Operation none = {"none", "none"};
 constexpr Operation cases[] = {none, {"lower", "lower", "string.lower"}, {"upper", "upper", "string.upper"}};
-constexpr Operation paddings[] = {none, {"left", "left", "string.pad_left"}, {"right", "right", "string.pad_right"}};
+constexpr Operation paddings[] = {
+    none, {"left", "left", "string.pad_left"}, {"right", "right", "string.pad_right"}};
 constexpr Operation capitals[] = {{"no", "N"}, {"yes", "Y", "string.init_cap"}};
 constexpr Operation masks[] = {none,
                                {"escapexml", "Escape XML", "escape.xml"},
@@ -51,7 +52,8 @@ Ref apply(StageBuilder &b, const Operation &operation, std::vector<Ref> argument
     return text;
   if (!operation.argument.empty())
     arguments.push_back(b.string(operation.argument));
-  return b.call("value.select", {b.call("string.is_empty", {text}), text, b.call(operation.builtin, arguments)});
+  return b.call("value.select",
+                {b.call("string.is_empty", {text}), text, b.call(operation.builtin, arguments)});
 }
 
 /// A field that is padded in place becomes at least that long.
