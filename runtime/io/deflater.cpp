@@ -97,7 +97,7 @@ std::string OutputFile::Deflater::zipTrailer() const {
   put(out, 4, {0, 0});
   out += entryName;
   if (isLarge) {
-    put(out, 2, {1, 16});
+    put(out, 2, {zip::largeFields, 16});
     put(out, 8, {size, packed});
   }
 

@@ -53,12 +53,20 @@ void FileList::requireAll() const {
     fail("{}", message.substr(0, message.size() - 1));
 }
 
+std::vector<FileSelection> expandSelections(const Attr &selections, const Variables &variables,
+                                            FileTypes types) {
+  std::vector<FileSelection> expanded;
+  for (const Attr &line : selections.items())
+    expanded.push_back({variables.expand(line["name"].text()), variables.expand(line["wildcard"].text()),
+                        variables.expand(line["exclude"].text()), line["required"].flag(),
+                        line["subfolders"].flag(), types});
+  return expanded;
+}
+
 FileList listFiles(const Attr &selections, const Variables &variables, FileTypes types) {
   FileList list;
-  for (const Attr &line : selections.items())
-    list.add({variables.expand(line["name"].text()), variables.expand(line["wildcard"].text()),
-              variables.expand(line["exclude"].text()), line["required"].flag(), line["subfolders"].flag(),
-              types});
+  for (const FileSelection &selection : expandSelections(selections, variables, types))
+    list.add(selection);
   return list;
 }
 

@@ -35,6 +35,9 @@ struct FileList {
 };
 
 /// Takes a list of `{name, wildcard, exclude, required, subfolders}`, and replaces the variables in it.
+std::vector<FileSelection> expandSelections(const Attr &selections, const Variables &variables,
+                                            FileTypes types = FileTypes::Files);
+/// The files of all those selections.
 FileList listFiles(const Attr &selections, const Variables &variables, FileTypes types = FileTypes::Files);
 
 } // namespace ktrc

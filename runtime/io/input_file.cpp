@@ -41,6 +41,9 @@ public:
     return size;
   }
 
+  /// From the zip's directory, if that was read.
+  std::optional<uint64_t> packedSize;
+
 private:
   [[noreturn]] void failDamaged(std::string_view cause) const {
     fail("cannot read '{}' as a {} file: {}", file.name, isZip ? "zip" : "gzip", cause);
@@ -81,7 +84,8 @@ private:
     uint64_t method = take(2);
     take(4);
     expectedChecksum = take(4);
-    uint64_t packedSize = take(4);
+    if (uint64_t size = take(4); !(flags & zip::hasDescriptor) && size != UINT32_MAX)
+      packedSize = size;
     take(4);
     uint64_t nameSize = take(2);
     uint64_t extraSize = take(2);
@@ -90,10 +94,10 @@ private:
     take(extraSize);
     if (flags & zip::encrypted)
       failDamaged("it is encrypted");
-    if (method == zip::stored && !(flags & zip::hasDescriptor) && packedSize != UINT32_MAX)
+    if (method == zip::stored && packedSize)
       storedBytes = packedSize;
     else if (method != zip::deflated)
-      failDamaged("its first entry is not packed with Deflate");
+      failDamaged("the entry is not packed with Deflate");
     if (isFolder)
       failDamaged("its first entry, which is the one to be read, is a folder");
   }
@@ -153,7 +157,17 @@ InputFile::InputFile(std::string path, Compression compression) : name(std::move
     failWithErrno("open", name);
 }
 
+InputFile::InputFile(std::string path, const ZipEntry &entry) : InputFile(std::move(path), Compression::Zip) {
+  seek(entry.offset);
+  inflater->packedSize = entry.packedSize;
+}
+
 InputFile::~InputFile() { ::close(descriptor); }
+
+void InputFile::seek(uint64_t offset) {
+  if (lseek(descriptor, static_cast<off_t>(offset), SEEK_SET) < 0)
+    failWithErrno("read", name);
+}
 
 size_t InputFile::readStored(char *buffer, size_t capacity) {
   for (;;) {

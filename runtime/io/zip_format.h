@@ -13,6 +13,9 @@ constexpr uint32_t directoryEnd = 0x06054B50;
 constexpr uint32_t largeDirectoryEnd = 0x06064B50;
 constexpr uint32_t largeDirectoryLocator = 0x07064B50;
 
+/// The tag of the extra field that holds 64-bit sizes.
+constexpr uint16_t largeFields = 1;
+
 // Flags
 constexpr uint16_t encrypted = 1;
 constexpr uint16_t hasDescriptor = 8;

@@ -7,8 +7,8 @@
 
 namespace ktrc {
 
-ChunkReader::ChunkReader(std::string path, Encoding declared, const ChunkOptions &options)
-    : file(std::move(path), options.compression), fileEncoding(declared), options(options),
+ChunkReader::ChunkReader(std::unique_ptr<InputFile> input, Encoding declared, const ChunkOptions &options)
+    : file(std::move(input)), fileEncoding(declared), options(options),
       readSize(std::min<size_t>(environment.chunkBytes, 16 << 10)) {
   constexpr size_t longestMark = 4;
   while (!hasEnded && raw.size() < longestMark && raw.view().find('\n') == Str::npos)
@@ -30,7 +30,7 @@ ChunkReader::ChunkReader(std::string path, Encoding declared, const ChunkOptions
 
 void ChunkReader::readMore(TextBuffer &text, size_t wanted) {
   TextBuffer &target = isTranscoded ? raw : text;
-  size_t size = file.read(target.reserve(wanted), wanted);
+  size_t size = file->read(target.reserve(wanted), wanted);
   target.resize(target.size() + size);
   hasEnded = size == 0;
   if (isTranscoded)
@@ -67,7 +67,7 @@ bool ChunkReader::read(TextBuffer &text) {
   while (cut == 0 && !hasEnded) {
     size_t searched = text.size();
     if (searched > INT32_MAX / 2)
-      fail("'{}' has a line of more than 1 GiB", file.path());
+      fail("'{}' has a line of more than 1 GiB", file->path());
     readMore(text, readSize);
     cut = findCut(text.view(), searched);
   }

@@ -11,7 +11,7 @@ namespace ktrc {
 constexpr bool isLineEnd(char byte) { return byte == '\n' || byte == '\r'; }
 
 struct ChunkOptions {
-  Compression compression = Compression::None;
+
   /// Leaves the bytes in the file's encoding.
   bool isRaw = false;
   /// For a file with no line ends: chunks hold a whole number of records of this size.
@@ -23,7 +23,7 @@ struct ChunkOptions {
 class ChunkReader {
 public:
   /// Reads the start of the file, where a byte order mark overrides the encoding.
-  ChunkReader(std::string path, Encoding declared, const ChunkOptions &options);
+  ChunkReader(std::unique_ptr<InputFile> input, Encoding declared, const ChunkOptions &options);
 
   /// Replaces the text with the next chunk. Returns false for the last one, which may be empty.
   bool read(TextBuffer &text);
@@ -35,7 +35,7 @@ private:
   /// The size of the chunk that the text holds, or zero. No line ends before `from`.
   size_t findCut(Str text, size_t from) const;
 
-  InputFile file;
+  std::unique_ptr<InputFile> file;
   Encoding fileEncoding;
   ChunkOptions options;
   size_t readSize;

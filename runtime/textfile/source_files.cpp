@@ -1,9 +1,10 @@
 #include "runtime/textfile/source_files.h"
 
+#include "runtime/base/error.h"
 #include "runtime/io/folder.h"
-#include "runtime/io/output_file.h"
 #include "runtime/io/path.h"
-#include "runtime/io/time_stamp.h"
+
+#include <algorithm>
 
 namespace ktrc {
 
@@ -14,80 +15,56 @@ static FileStatus requireStatus(const std::string &path) {
   return *status;
 }
 
-void SourceFiles::list() {
-  if (settings["file"].isSet()) {
-    files.push_back({step.variables.expand(settings["file"].text())});
-    if (files.back().name.empty())
-      fail("the file name is empty");
-    if (settings["required"].flag())
-      requireStatus(localPath(files.back().name));
-    return;
-  }
-  listed = listFiles(settings["files"], step.variables);
-  if (!listed.missing.empty() && !settings["ignore_missing"].flag())
-    listed.requireAll();
-  for (const std::string &path : listed.files)
-    files.push_back({path, path});
-}
-
 void SourceFiles::add(std::span<const Value> row, std::span<const Type> types) {
-  SourceFile file = {std::string(row[0].text())};
+  files.push_back({std::string(row[0].text())});
   for (size_t i = 1; i < row.size(); ++i)
-    file.values.push_back(arena.copy(row[i], types[i]));
-  if (!settings["search_folders"].flag())
-    return files.push_back(file);
-  file.path = localPath(step.variables.expand(file.name));
-  if (!isFolder(file.path))
-    return files.push_back(file);
-  FileList found;
-  found.add({.name = file.path, .wildcard = ".*", .includeSubfolders = true});
-  for (const std::string &path : found.files)
-    files.push_back({path, path, file.values});
+    files.back().values.push_back(arena.copy(row[i], types[i]));
 }
 
-void SourceFiles::report(const std::string &path, std::string_view problem) const {
-  step.log(LogLevel::Basic, fmt::format("WARNING: skipping '{}'. {}", path, problem));
-  const Attr &where = settings["missing_report"];
-  if (!where.isSet())
-    return;
-  std::string name = joinPath(localPath(step.variables.expand(where["folder"].text())), baseName(path)) +
-                     timeStamp(where["time_mask"].text()) + where["suffix"].text();
-  createParentFolders(name);
-  OutputFile file(name);
-  file.write(fmt::format("{}\n", problem));
-  file.publish();
-  step.scope->addResultFile(name, step.name);
+const ZipEntry &SourceFiles::findEntry(const ArchiveAddress &address) {
+  if (zipPath != address.path)
+    zipEntries = listZip(address.path);
+  zipPath = address.path;
+  auto found = std::ranges::lower_bound(zipEntries, address.entry, {}, &ZipEntry::name);
+  if (found == zipEntries.end() || found->name != address.entry)
+    fail("the zip file '{}' has no entry '{}'", address.path, address.entry);
+  return *found;
 }
 
-void SourceFiles::checkRequired() const {
-  if (!settings["ignore_missing"].flag())
-    return listed.requireAll();
-  for (const std::string &path : listed.missing)
-    report(path, "This file does not exist");
-  for (const std::string &path : listed.inaccessible)
-    report(path, "This file was not accessible");
-}
-
-Value SourceFiles::fact(std::string_view kind, const SourceFile &file) {
-  if (kind == "hidden")
-    return Value::ofInteger(baseName(file.path).starts_with('.'));
-  if (kind == "modified")
-    return Value::ofInteger(requireStatus(file.path).modifiedMillis);
-  std::string text = kind == "name"        ? file.name
-                     : kind == "path"      ? file.path
-                     : kind == "base_name" ? std::string(baseName(file.path))
-                     : kind == "extension" ? std::string(extensionOf(file.path))
-                     : kind == "folder"    ? std::string(parentFolder(file.path))
-                     : kind == "size"      ? std::to_string(requireStatus(file.path).size)
-                                           : fileUri(kind == "uri" ? file.path : "/");
+static Value describe(Arena &arena, std::string_view fact, const std::string &name, const std::string &path,
+                      const FileStatus &status) {
+  if (fact == "hidden")
+    return Value::ofInteger(baseName(path).starts_with('.'));
+  if (fact == "modified")
+    return Value::ofInteger(status.modifiedMillis);
+  bool isLocal = path.starts_with('/');
+  std::string text = fact == "name"        ? name
+                     : fact == "base_name" ? std::string(baseName(path))
+                     : fact == "extension" ? std::string(extensionOf(path))
+                     : fact == "folder"    ? std::string(parentFolder(path))
+                     : fact == "size"      ? std::to_string(status.size)
+                     : fact == "root"      ? (isLocal ? fileUri("/") : path.substr(0, path.rfind('!') + 2))
+                     : fact == "uri" && isLocal ? fileUri(path)
+                                                : path;
   return Value::ofText(arena.copy(text));
 }
 
-void SourceFiles::describe(SourceFile &file) {
-  if (file.path.empty())
-    file.path = localPath(file.name);
-  for (const Attr &kind : settings["facts"].items())
-    file.values.push_back(fact(kind.text(), file));
+std::unique_ptr<InputFile> SourceFiles::open(SourceFile &file, Compression compression, const Attr &facts) {
+  std::optional<ArchiveAddress> address = ArchiveAddress::parse(file.name);
+  file.path = address ? address->text() : localPath(file.name);
+  FileStatus status = requireStatus(address ? address->path : file.path);
+  std::unique_ptr<InputFile> input;
+  if (address && address->compression == Compression::Zip) {
+    const ZipEntry &entry = findEntry(*address);
+    status.size = static_cast<int64_t>(entry.size);
+    input = std::make_unique<InputFile>(address->path, entry);
+  } else {
+    input = std::make_unique<InputFile>(address ? address->path : file.path,
+                                        address ? Compression::Gzip : compression);
+  }
+  for (const Attr &fact : facts.items())
+    file.values.push_back(describe(arena, fact.text(), file.name, file.path, status));
+  return input;
 }
 
 uint64_t SourceFiles::totalSize() const {

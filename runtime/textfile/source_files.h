@@ -1,45 +1,39 @@
 // The files that the operator `text.read` goes through, and the values that each gives all of its rows.
 #pragma once
 
-#include "runtime/engine/operator.h"
-#include "runtime/io/file_list.h"
+#include "runtime/base/arena.h"
+#include "runtime/base/attr.h"
+#include "runtime/io/archive.h"
 
 namespace ktrc {
 
 struct SourceFile {
   /// As the user gave it.
   std::string name;
-  /// A local path. Empty until it is known.
+  /// Once it is open: a local path, or the address of an entry of an archive.
   std::string path;
   /// The fields of the row that named the file, and then, once it is open, the facts about it.
   std::vector<Value> values;
 };
 
-/// Reads the settings `file`, `files`, `search_folders`, `facts`, `ignore_missing` and `missing_report`.
 class SourceFiles {
 public:
-  SourceFiles(const Attr &settings, StepRun &step) : settings(settings), step(step) {}
-
-  /// Finds the files that the settings name.
-  void list();
   /// Adds the file that a row names in its first cell.
   void add(std::span<const Value> row, std::span<const Type> types);
-  /// Deals with required files that cannot be read. It may throw.
-  void checkRequired() const;
-  /// Sets the file's path, and adds the facts that the step asks for.
-  void describe(SourceFile &file);
+  /// Opens the file, and adds to its values the facts that the list names, such as "base_name".
+  std::unique_ptr<InputFile> open(SourceFile &file, Compression compression, const Attr &facts);
+  /// Throws if a file does not exist.
   uint64_t totalSize() const;
 
   std::vector<SourceFile> files;
 
 private:
-  Value fact(std::string_view kind, const SourceFile &file);
-  void report(const std::string &path, std::string_view problem) const;
+  const ZipEntry &findEntry(const ArchiveAddress &address);
 
-  const Attr &settings;
-  StepRun &step;
-  FileList listed;
   Arena arena;
+  /// The zip that was read last, and its directory.
+  std::string zipPath;
+  std::vector<ZipEntry> zipEntries;
 };
 
 } // namespace ktrc

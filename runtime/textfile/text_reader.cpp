@@ -7,6 +7,7 @@
 //
 // An input port, if any, gives the names of the files. A second output, if any, takes the name and the error
 // message of each file that is skipped because it cannot be opened.
+#include "runtime/engine/operator.h"
 #include "runtime/textfile/line_selector.h"
 #include "runtime/textfile/source_files.h"
 
@@ -42,8 +43,13 @@ public:
     headerLines = settings["header"].integer();
     if (settings["layout"].isSet())
       selector.emplace(settings["layout"], std::exchange(headerLines, 0), *tokenizer, step.variables);
-    if (node.inputs.empty())
-      sources.list();
+    if (!node.inputs.empty())
+      return;
+    sources.files.push_back({expanded("file")});
+    if (sources.files[0].name.empty())
+      fail("the file name is empty");
+    if (settings["required"].flag())
+      sources.totalSize();
   }
 
   void consume(Work &work, size_t, const Batch &rows) override {
@@ -56,10 +62,8 @@ public:
   bool produce(Work &work) override {
     Chunk &chunk = work.scratch<Chunk>();
     chunk.file = nullptr;
-    if (!std::exchange(hasStarted, true)) {
-      sources.checkRequired();
+    if (!std::exchange(hasStarted, true))
       chooseShare();
-    }
     chunk.isFirst = !reader;
     if (isPastShare ||
         (!reader && (nextFile == sources.files.size() || (selector && selector->hasReachedLimit()))))
@@ -139,22 +143,20 @@ private:
 
   bool openFile(Work &work, SourceFile &file) {
     try {
-      sources.describe(file);
-      ChunkOptions options = tokenizer->chunkOptions();
-      options.compression = compressionNamed(settings["compression"].text());
-      reader.emplace(file.path, encoding, options);
+      Compression compression = compressionNamed(settings["compression"].text());
+      reader.emplace(sources.open(file, compression, settings["facts"]), encoding, tokenizer->chunkOptions());
     } catch (const Error &error) {
       if (!settings["skip_bad_files"].flag())
         throw;
       work.morsel.log(step, LogLevel::Basic, "WARNING: skipping a file: " + error.message);
       if (node.outputs.size() > 1) {
         Value *row = work.output(1).append();
-        row[0] = Value::ofText(work.context.arena.copy(file.path));
+        row[0] = Value::ofText(work.context.arena.copy(file.name));
         row[1] = Value::ofText(work.context.arena.copy(error.message));
       }
       return false;
     }
-    if (settings["add_to_result"].flag())
+    if (settings["add_to_result"].flag() && file.path.starts_with('/'))
       step.scope->addResultFile(file.path, step.name, "File was read by an input step");
     if (selector)
       selector->startFile(file.path);
@@ -247,7 +249,7 @@ private:
   std::atomic<bool> isPastShare = false;
 
   // For `produce`.
-  SourceFiles sources{settings, step};
+  SourceFiles sources;
   size_t nextFile = 0;
   std::optional<ChunkReader> reader;
   std::optional<LineSelector> selector;

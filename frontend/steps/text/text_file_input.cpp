@@ -42,20 +42,20 @@ public:
     }
     settings.set("add_to_result", step["add_to_result_filenames"].flag(true))
         .set("count_files", true)
-        .set("ignore_missing", ignoresErrors)
+
         .set("skip_bad_files", step["skip_bad_files"].flag() && ignoresErrors);
     // Kettle 9 never writes the files of warnings.
     step.settings().ignore({"bad_line_files_destination_directory", "bad_line_files_extension"});
   }
 
   void lower() {
-    std::vector<OperatorInput> names = readFileNames();
+    Rows names = matchFiles();
     readExtraFields();
-    readReports();
+    readLineReport();
     std::vector<OperatorOutput> badFiles;
     if (step.hasErrorHop())
       badFiles.push_back({{step.newField("file", Type::String), step.newField("message", Type::String)}});
-    std::vector<Rows> outputs = record.addReader(settings, names, extras, badFiles);
+    std::vector<Rows> outputs = record.addReader(settings, {{names}}, extras, badFiles);
     Rows rows = step.map(outputs[0], [&](StageBuilder &b) { convert(b); });
     if (lineReport.isSet())
       step.addOperator("text.write", lineReport, {{badLines}}, {});
@@ -74,26 +74,33 @@ private:
     return meta;
   }
 
-  std::vector<OperatorInput> readFileNames() {
+  /// Gives a row for each file: its name, and the fields to be passed through.
+  Rows matchFiles() {
     Attr files = readFileSelections(step["file"]);
     bool passesFields = step["passing_through_fields"].flag();
+    Attr matching = Attr::dict({{"ignore_missing", ignoresErrors}});
+    std::string folder = step["error_line_files_destination_directory"].text();
+    std::string extension = step["error_line_files_extension"].text();
+    if (!folder.empty())
+      matching.set("missing_report", Attr::dict({{"folder", folder},
+                                                 {"time_mask", reportTimeMask},
+                                                 {"suffix", extension.empty() ? "" : "." + extension}}));
+    FieldMeta name = step.newField("file", Type::String);
     if (!step["accept_filenames"].flag()) {
       step.settings().ignore({"accept_stepname", "accept_field"});
-      settings.set("files", files);
-      return {};
+      return step.source("text.match_files", matching.set("files", files), {name});
     }
-    settings.set("search_folders", true);
     Rows input =
         step["accept_stepname"].text().empty() ? step.input() : step.inputFrom(step["accept_stepname"]);
     if (passesFields)
       extras = input.layout;
     passedFields = extras.size();
-    return {{step.map(input, [&](StageBuilder &b) {
-      Field name = {step.newField("file", Type::String),
-                    valueAs(b, b.field(step["accept_field"]), Type::String)};
+    Rows named = step.map(input, [&](StageBuilder &b) {
+      Ref text = valueAs(b, b.field(step["accept_field"]), Type::String);
       b.row.fields.resize(passedFields);
-      b.row.fields.insert(b.row.fields.begin(), name);
-    })}};
+      b.row.fields.insert(b.row.fields.begin(), {name, text});
+    });
+    return step.addOperator("text.match_files", matching, {{named, 1}}, {{{name}, {0}}})[0];
   }
 
   /// Lists what the operator adds to each record: the facts of its file, and last its number.
@@ -126,14 +133,8 @@ private:
     }
   }
 
-  void readReports() {
-    std::string folder = step["error_line_files_destination_directory"].text();
-    std::string extension = step["error_line_files_extension"].text();
-    if (!folder.empty())
-      settings.set("missing_report", Attr::dict({{"folder", folder},
-                                                 {"time_mask", reportTimeMask},
-                                                 {"suffix", extension.empty() ? "" : "." + extension}}));
-    extension = step["line_number_files_extension"].text();
+  void readLineReport() {
+    std::string extension = step["line_number_files_extension"].text();
     if (reportsLines)
       lineReport = Attr::dict({{"name_in_row", true},
                                {"time_mask", reportTimeMask},
