@@ -10,6 +10,7 @@ endforeach()
 
 # Files named *_inline.cpp are compiled a second time, to the bitcode that stages inline.
 ktrc_sources(hot_sources *_inline.cpp)
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_DEFINITIONS KTRC_HOT)
 add_library(ktrc_runtime_bitcode OBJECT ${hot_sources})
 target_compile_options(ktrc_runtime_bitcode PRIVATE -emit-llvm -fno-slp-vectorize)
 target_compile_definitions(ktrc_runtime_bitcode PRIVATE KTRC_BITCODE)

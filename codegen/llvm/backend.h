@@ -1,22 +1,34 @@
-// The native back end. Its interface is free of LLVM.
+// The native back end. It is a library that ktrc loads only when there is code to generate, because loading
+// LLVM takes longer than most runs do. This header is free of LLVM.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/dataflow.h"
 
 namespace ktrc::codegen {
 
-struct NativeOptions {
-  /// The folder that holds the runtime's archive and bitcode.
-  std::string supportFolder;
-  /// Keeps symbol names in the executable, for profilers and debuggers.
-  bool keepSymbols = false;
+/// What goes into one object file.
+struct Unit {
+  struct Stages {
+    const ir::Transformation *transformation;
+    /// The symbol of each stage's NativeStage.
+    std::vector<std::string> symbols;
+  };
+
+  /// `main`, which calls `callee(argc, argv, text, stages)`.
+  struct Main {
+    std::string callee;
+    std::string text;
+    std::vector<std::string> stages;
+  };
+
+  std::vector<Stages> parts;
+  std::optional<Main> main;
 };
 
-/// The optimised LLVM IR, as text.
-std::string compileToLlvm(const ir::Module &module, const NativeOptions &options);
-/// An object file that defines `main`.
-std::string compileToObject(const ir::Module &module, const NativeOptions &options);
-/// Writes a static executable, or nothing.
-void compileToExecutable(const ir::Module &module, const std::string &path, const NativeOptions &options);
+enum class UnitFormat : uint8_t { Object, LlvmText };
 
 } // namespace ktrc::codegen
+
+/// May be called from several threads at once.
+extern "C" void ktrc_compile_unit(const ktrc::codegen::Unit &unit, const std::string &bitcodePath,
+                                  ktrc::codegen::UnitFormat format, std::string &output);

@@ -20,6 +20,7 @@
 #include "runtime/base/attr.h"
 #include "runtime/base/builtin_table.h"
 #include "runtime/base/context.h"
+#include "runtime/base/lane_call.h"
 #include "runtime/base/registry.h"
 #include "runtime/base/text_builder.h"
 
@@ -140,6 +141,26 @@ struct Adapter {
     out.tag = result.tag;
   }
 
+  static void callLanes(Context &context, LaneCall &lanes) {
+    std::array<LaneValues, parameters.size()> sources;
+    for (size_t i = 0; i < sources.size(); ++i)
+      sources[i] = lanes.arguments[i];
+    const LaneValues results = lanes.results;
+    for (uint64_t pending = lanes.lanes; pending != 0; pending &= pending - 1) {
+      int lane = std::countr_zero(pending);
+      if constexpr (!cannotFail) {
+        lanes.lanes = pending;
+        context.origin = lanes.origins[lane];
+      }
+      std::array<Value, parameters.size()> arguments;
+      for (size_t i = 0; i < sources.size(); ++i) {
+        const Value &source = sources[i][lane];
+        arguments[i] = {{source.integer}, source.size, source.tag};
+      }
+      call(context, arguments.data(), parameters.size(), results[lane]);
+    }
+  }
+
   static constexpr Builtin row(std::string_view name, Builtin::Function *entry, Effect effect) {
     constexpr bool variadic = (std::is_same_v<Parameters, std::span<const Value>> || ...);
     return {name, entry, parameters, Cell<Result>::type, effect, !cannotFail, variadic};
@@ -164,11 +185,20 @@ struct AdapterFor<function, Result (*)(Context &, Parameters...) noexcept(cannot
     ::ktrc::detail::AdapterFor<function>::call(context, arguments, count, result);                           \
   }
 
+#ifdef KTRC_HOT
+#define KTRC_LANE_BUILTIN(name, function) \
+  KTRC_TABLE_ROW(ktrc_lane_builtins, ::ktrc::LaneBuiltin) \
+  lanes_##name = {ktrc_##name, ::ktrc::detail::AdapterFor<function>::callLanes};
+#else
+#define KTRC_LANE_BUILTIN(name, function)
+#endif
+
 #ifdef KTRC_BITCODE
 #define KTRC_BUILTIN(name, function, effect) KTRC_BUILTIN_FUNCTION(name, function) static_assert(true)
 #else
 #define KTRC_BUILTIN(name, function, effect)                                                                 \
   KTRC_BUILTIN_FUNCTION(name, function)                                                                      \
+  KTRC_LANE_BUILTIN(name, function) \
   KTRC_TABLE_ROW(ktrc_builtins, ::ktrc::Builtin)                                                             \
   builtin_##name = ::ktrc::detail::AdapterFor<function>::row(#name, ktrc_##name, ::ktrc::Effect::effect)
 #endif

@@ -8,9 +8,7 @@
 using namespace ktrc;
 
 void ktrc_stage_make_room(Context &context, Batch &batch) {
-  // Only a stage that multiplies its rows gets this far.
-  constexpr size_t mostCells = size_t{1} << 18;
-  if (size_t{batch.size} * (batch.width + 1) >= mostCells)
+  if (isOverfull(batch))
     context.morsel->flush();
   else
     batch.reserve(size_t{batch.size} + 1);

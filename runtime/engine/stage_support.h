@@ -5,6 +5,13 @@
 #include "runtime/base/error.h"
 #include "runtime/engine/batch.h"
 
+namespace ktrc {
+
+/// Whether an output holds so many rows that they should be sent on. Only a stage that multiplies rows gets there.
+inline bool isOverfull(const Batch &batch) { return size_t{batch.size} * (batch.width + 1) >= size_t{1} << 18; }
+
+} // namespace ktrc
+
 extern "C" {
 
 /// Makes room in a full output batch, by growing it or by sending its rows on.

@@ -26,9 +26,9 @@ private:
 } // namespace ktrc
 
 int ktrc_native_main(int argumentCount, const char *const *arguments, const char *description,
-                     const ktrc::NativeStage *stages) {
+                     const ktrc::NativeStage *const *stages) {
   using namespace ktrc;
   Program program(Attr::parse(description),
-                  [&](size_t i) { return std::make_shared<NativeCode>(stages[i]); });
+                  [&](size_t i) { return std::make_shared<NativeCode>(*stages[i]); });
   return launch(program, {arguments, static_cast<size_t>(argumentCount)});
 }

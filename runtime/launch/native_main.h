@@ -18,4 +18,4 @@ struct NativeStage {
 
 /// `description` is the text of what ir::describe gave.
 extern "C" int ktrc_native_main(int argumentCount, const char *const *arguments, const char *description,
-                                const ktrc::NativeStage *stages);
+                                const ktrc::NativeStage *const *stages);

@@ -1,0 +1,72 @@
+#include "codegen/link/linker.h"
+
+#include "runtime/base/error.h"
+#include "runtime/io/output_file.h"
+
+#include <cstring>
+#include <filesystem>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace ktrc::codegen {
+namespace {
+
+class ScratchFolder {
+public:
+  ScratchFolder() : path(std::filesystem::temp_directory_path() / "ktrc-XXXXXX") {
+    if (!mkdtemp(path.data()))
+      failWithErrno("make the folder", path);
+  }
+  ScratchFolder(const ScratchFolder &) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+  }
+
+  std::string add(std::string_view bytes) {
+    OutputFile file(fmt::format("{}/{}.o", path, fileCount++));
+    file.write(bytes);
+    file.publish();
+    return file.path();
+  }
+
+private:
+  std::string path;
+  int fileCount = 0;
+};
+
+} // namespace
+
+static bool succeeds(std::vector<std::string> command) {
+  std::vector<char *> words;
+  for (std::string &word : command)
+    words.push_back(word.data());
+  words.push_back(nullptr);
+  pid_t child = 0;
+  errno = posix_spawn(&child, words.front(), nullptr, nullptr, words.data(), environ);
+  if (errno != 0)
+    failWithErrno("run", command.front());
+  int status = 0;
+  return waitpid(child, &status, 0) == child && status == 0;
+}
+
+void linkExecutable(const std::vector<std::string> &objects, const std::vector<std::string> &symbols,
+                    const std::string &path, const BuildOptions &options) {
+  const std::string &support = options.supportFolder;
+  std::vector<std::string> command = {KTRC_LINKER, "-o", path, "@" + support + "/link-first.args"};
+  if (!options.keepSymbols)
+    command.emplace_back("--strip-all");
+  for (const std::string &symbol : symbols)
+    command.push_back("--undefined=" + symbol);
+  ScratchFolder scratch;
+  for (const std::string &object : objects)
+    command.push_back(scratch.add(object));
+  for (std::string_view archive : {"runtime", "interpreter", "ir"})
+    command.push_back(fmt::format("{}/libktrc_{}.a", support, archive));
+  command.push_back("@" + support + "/link-last.args");
+  if (!succeeds(std::move(command)))
+    fail("cannot link '{}'", path);
+}
+
+} // namespace ktrc::codegen
