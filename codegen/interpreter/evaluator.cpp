@@ -27,7 +27,8 @@ static void copy(LaneValues from, LaneValues to, uint64_t lanes) {
   forEachLane(lanes, [&](size_t lane) { assign(to[lane], from[lane]); });
 }
 
-Evaluator::Evaluator(const StageRoutines &routines, const Routine &routine, const StageFrame &frame, size_t laneCount)
+Evaluator::Evaluator(const StageRoutines &routines, const Routine &routine, const StageFrame &frame,
+                     size_t laneCount)
     : routines(routines), routine(routine), frame(frame), laneCount(laneCount),
       registers(routine.registerCount * laneCount), shared(routines.sharedCount * laneCount) {}
 

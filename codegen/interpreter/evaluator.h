@@ -1,6 +1,6 @@
 // Evaluates routines on a group of rows at once. Each row has a lane, and a bit mask tells which lanes are at
-// the current operation: a branch splits the mask, and `break`, `return` or a failure moves a lane aside until
-// control gets to where it is going.
+// the current operation: a branch splits the mask, and `break`, `return` or a failure moves a lane aside
+// until control gets to where it is going.
 #pragma once
 
 #include "codegen/interpreter/routine.h"
@@ -18,8 +18,8 @@ public:
 
   /// Runs the routine for one row, or for none if it has no parameters.
   void runRow(const Value *row, uint32_t origin);
-  /// Runs it for several rows. If that cannot give the results of running them one by one, because a row fails,
-  /// logs or multiplies too much, it leaves no trace and returns false.
+  /// Runs it for several rows. If that cannot give the results of running them one by one, because a row
+  /// fails, logs or multiplies too much, it leaves no trace and returns false.
   bool tryRows(const Batch &input, size_t first, size_t count);
 
 private:

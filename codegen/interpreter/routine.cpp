@@ -94,7 +94,8 @@ private:
         operation.lanes = found->function;
     }
     if (instruction.op == ir::Op::Break)
-      operation.index = static_cast<uint32_t>(std::find(labels.rbegin(), labels.rend(), instruction.index) - labels.rbegin());
+      operation.index = static_cast<uint32_t>(std::find(labels.rbegin(), labels.rend(), instruction.index) -
+                                              labels.rbegin());
     bool isLabelled = instruction.op == ir::Op::Block || instruction.op == ir::Op::Loop;
     if (isLabelled)
       labels.push_back(instruction.index);

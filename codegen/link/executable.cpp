@@ -53,9 +53,11 @@ std::string compileWhole(const ir::Module &module, UnitFormat format, const Buil
   return compileUnit(planUnit(module, options), format, options);
 }
 
-static std::vector<std::string> compileParts(const std::vector<Unit::Stages> &parts, const BuildOptions &options) {
-  ObjectCache cache(options.cacheFolder, {options.supportFolder + "/libktrc_llvm.so", options.supportFolder + "/inline.bc",
-                                          options.supportFolder + "/libktrc_runtime.a"});
+static std::vector<std::string> compileParts(const std::vector<Unit::Stages> &parts,
+                                             const BuildOptions &options) {
+  ObjectCache cache(options.cacheFolder,
+                    {options.supportFolder + "/libktrc_llvm.so", options.supportFolder + "/inline.bc",
+                     options.supportFolder + "/libktrc_runtime.a"});
   std::vector<std::string> objects(parts.size());
   std::atomic<size_t> next = 0;
   auto work = [&] {

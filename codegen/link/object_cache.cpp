@@ -33,11 +33,13 @@ static void sweep(const fs::path &folder) {
       fs::remove(entry, ignored);
 }
 
-ObjectCache::ObjectCache(std::string folder, const std::vector<std::string> &compilerFiles) : folder(std::move(folder)) {
+ObjectCache::ObjectCache(std::string folder, const std::vector<std::string> &compilerFiles)
+    : folder(std::move(folder)) {
   if (this->folder.empty())
     return;
   for (const std::string &file : compilerFiles)
-    compilerStamp += fmt::format(" {} {}", fs::file_size(file), fs::last_write_time(file).time_since_epoch().count());
+    compilerStamp +=
+        fmt::format(" {} {}", fs::file_size(file), fs::last_write_time(file).time_since_epoch().count());
   sweep(this->folder);
 }
 

@@ -12,7 +12,8 @@ namespace ktrc::codegen {
 /// LLVM instructions that inlining may add to one stage. It bounds the time that a wide row takes to compile.
 static constexpr size_t inlineBudget = 6000;
 
-static llvm::GlobalVariable *defineConstant(llvm::Module &module, llvm::StringRef name, llvm::Constant *value) {
+static llvm::GlobalVariable *defineConstant(llvm::Module &module, llvm::StringRef name,
+                                            llvm::Constant *value) {
   auto *global = llvm::cast<llvm::GlobalVariable>(module.getOrInsertGlobal(name, value->getType()));
   global->setInitializer(value);
   global->setConstant(true);
@@ -25,14 +26,16 @@ static void emitMain(llvm::Module &module, const Unit::Main &source) {
   std::vector<llvm::Constant *> stages;
   for (const std::string &symbol : source.stages)
     stages.push_back(module.getOrInsertGlobal(symbol, pointer));
-  llvm::GlobalVariable *table =
-      defineConstant(module, "stages", llvm::ConstantArray::get(llvm::ArrayType::get(pointer, stages.size()), stages));
+  llvm::GlobalVariable *table = defineConstant(
+      module, "stages", llvm::ConstantArray::get(llvm::ArrayType::get(pointer, stages.size()), stages));
   table->setLinkage(llvm::GlobalValue::PrivateLinkage);
 
-  auto *main = llvm::cast<llvm::Function>(module.getOrInsertFunction("main", word, word, pointer).getCallee());
+  auto *main =
+      llvm::cast<llvm::Function>(module.getOrInsertFunction("main", word, word, pointer).getCallee());
   b.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", main));
-  b.CreateRet(b.CreateCall(module.getOrInsertFunction(source.callee, word, word, pointer, pointer, pointer),
-                           {main->getArg(0), main->getArg(1), b.CreateGlobalString(source.text, "program"), table}));
+  b.CreateRet(
+      b.CreateCall(module.getOrInsertFunction(source.callee, word, word, pointer, pointer, pointer),
+                   {main->getArg(0), main->getArg(1), b.CreateGlobalString(source.text, "program"), table}));
 }
 
 static void emitStages(llvm::Module &module, const Unit &unit, const std::string &bitcodePath) {
@@ -41,7 +44,8 @@ static void emitStages(llvm::Module &module, const Unit &unit, const std::string
     auto symbol = symbols.begin();
     for (const ir::Node &node : transformation->nodes)
       if (node.isStage()) {
-        defineConstant(module, *symbol, emitStage(module, bitcode, *transformation, node.stage, *symbol, inlineBudget));
+        defineConstant(module, *symbol,
+                       emitStage(module, bitcode, *transformation, node.stage, *symbol, inlineBudget));
         ++symbol;
       }
   }

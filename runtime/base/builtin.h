@@ -186,8 +186,8 @@ struct AdapterFor<function, Result (*)(Context &, Parameters...) noexcept(cannot
   }
 
 #ifdef KTRC_HOT
-#define KTRC_LANE_BUILTIN(name, function) \
-  KTRC_TABLE_ROW(ktrc_lane_builtins, ::ktrc::LaneBuiltin) \
+#define KTRC_LANE_BUILTIN(name, function)                                                                    \
+  KTRC_TABLE_ROW(ktrc_lane_builtins, ::ktrc::LaneBuiltin)                                                    \
   lanes_##name = {ktrc_##name, ::ktrc::detail::AdapterFor<function>::callLanes};
 #else
 #define KTRC_LANE_BUILTIN(name, function)
@@ -198,7 +198,7 @@ struct AdapterFor<function, Result (*)(Context &, Parameters...) noexcept(cannot
 #else
 #define KTRC_BUILTIN(name, function, effect)                                                                 \
   KTRC_BUILTIN_FUNCTION(name, function)                                                                      \
-  KTRC_LANE_BUILTIN(name, function) \
+  KTRC_LANE_BUILTIN(name, function)                                                                          \
   KTRC_TABLE_ROW(ktrc_builtins, ::ktrc::Builtin)                                                             \
   builtin_##name = ::ktrc::detail::AdapterFor<function>::row(#name, ktrc_##name, ::ktrc::Effect::effect)
 #endif

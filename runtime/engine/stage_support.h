@@ -7,8 +7,11 @@
 
 namespace ktrc {
 
-/// Whether an output holds so many rows that they should be sent on. Only a stage that multiplies rows gets there.
-inline bool isOverfull(const Batch &batch) { return size_t{batch.size} * (batch.width + 1) >= size_t{1} << 18; }
+/// Whether an output holds so many rows that they should be sent on. Only a stage that multiplies rows gets
+/// there.
+inline bool isOverfull(const Batch &batch) {
+  return size_t{batch.size} * (batch.width + 1) >= size_t{1} << 18;
+}
 
 } // namespace ktrc
 

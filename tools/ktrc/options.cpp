@@ -4,26 +4,51 @@
 
 namespace ktrc::tool {
 
-std::optional<int> parseOptions(int argumentCount, const char *const *arguments, Options &options) {
-  CLI::App app("Compiles a Kettle job or transformation into a standalone executable.", "ktrc");
-  app.set_version_flag("--version", "ktrc " KTRC_VERSION);
+/// The options of every command that reads a project.
+static void addSourceOptions(CLI::App &app, Options &options) {
   app.add_option("file", options.input, "A job (.kjb), a transformation (.ktr) or IR text (.kir)")
       ->required();
+  app.add_flag("!--no-passes", options.optimize, "Leave the IR as the front end made it");
+}
+
+static void addCompileOptions(CLI::App &app, Options &options) {
+  app.description("Compiles a Kettle job or transformation into a standalone executable.");
+  app.footer("Other commands, each with its own --help:\n  ktrc run FILE [ARGUMENT...]    Run at once, on "
+             "the interpreter");
+  app.set_version_flag("--version", "ktrc " KTRC_VERSION);
   app.add_option("-o,--output", options.output,
                  "Where to write; by default the file's name without its extension");
-  const std::map<std::string, Emit> kinds = {
+  static const std::map<std::string, Emit> kinds = {
       {"exe", Emit::Executable}, {"ir", Emit::Ir}, {"llvm", Emit::Llvm}, {"obj", Emit::Object}};
-  std::string emit = "exe";
-  app.add_option("--emit", emit, "What to write; ir and llvm go to standard output unless -o is given")
+  app.add_option_function<std::string>(
+         "--emit", [&](const std::string &kind) { options.emit = kinds.at(kind); },
+         "What to write; ir and llvm go to standard output unless -o is given")
       ->check(CLI::IsMember(kinds));
-  app.add_flag("!--no-passes", options.optimize, "Leave the IR as the front end made it");
+  app.add_option_function<std::string>(
+         "--backend", [&](const std::string &backend) { options.interpret = backend == "interpreter"; },
+         "Whether the executable holds native code, as by default, or interprets its IR")
+      ->check(CLI::IsMember({"llvm", "interpreter"}));
   app.add_flag("-g,--keep-symbols", options.keepSymbols, "Keep function names, for profilers");
+}
+
+static void addRunOptions(CLI::App &app, Options &options) {
+  app.description("Runs a job or transformation at once, on the interpreter.");
+  app.add_option("arguments", options.runArguments, "What an executable takes, such as -param:NAME=VALUE");
+  app.positionals_at_end();
+}
+
+std::optional<int> parseOptions(int argumentCount, const char *const *arguments, Options &options) {
+  std::string word = argumentCount > 1 ? arguments[1] : "";
+  options.command = word == "run" ? Command::Run : Command::Compile;
+  int skipped = options.command == Command::Compile ? 0 : 1;
+  CLI::App app("", skipped ? "ktrc " + word : "ktrc");
+  addSourceOptions(app, options);
+  (options.command == Command::Run ? addRunOptions : addCompileOptions)(app, options);
   try {
-    app.parse(argumentCount, arguments);
+    app.parse(argumentCount - skipped, arguments + skipped);
   } catch (const CLI::ParseError &error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
-  options.emit = kinds.at(emit);
   return std::nullopt;
 }
 

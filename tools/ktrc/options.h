@@ -4,17 +4,25 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace ktrc::tool {
 
+enum class Command : uint8_t { Compile, Run };
 enum class Emit : uint8_t { Executable, Ir, Llvm, Object };
 
 struct Options {
+  Command command = Command::Compile;
   std::string input;
+  bool optimize = true;
+
   std::string output;
   Emit emit = Emit::Executable;
-  bool optimize = true;
+  bool interpret = false;
   bool keepSymbols = false;
+
+  /// What `ktrc run` hands to the job or transformation.
+  std::vector<std::string> runArguments;
 };
 
 /// Gives an exit code instead if the command line is wrong or has been answered, as --help is.

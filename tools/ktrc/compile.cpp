@@ -1,0 +1,65 @@
+#include "codegen/link/executable.h"
+#include "ir/printer.h"
+#include "runtime/base/error.h"
+#include "runtime/io/output_file.h"
+#include "tools/ktrc/commands.h"
+#include "tools/ktrc/load.h"
+
+#include <filesystem>
+
+namespace ktrc::tool {
+
+namespace fs = std::filesystem;
+
+static std::string outputPath(const Options &options) {
+  std::string path = options.output;
+  if (path.empty() && (options.emit == Emit::Executable || options.emit == Emit::Object))
+    path = fs::path(options.input).stem().string() + (options.emit == Emit::Object ? ".o" : "");
+  if (std::error_code ignored; fs::equivalent(path, options.input, ignored))
+    fail("the output '{}' is the input file", path);
+  return path;
+}
+
+static void write(const std::string &path, std::string_view bytes) {
+  if (path.empty() || path == "-")
+    return fmt::print("{}", bytes);
+  OutputFile file(fs::absolute(path));
+  file.write(bytes);
+  file.publish();
+}
+
+static std::string cacheFolder() {
+  if (const char *chosen = std::getenv("KTRC_CACHE_DIR"))
+    return chosen;
+  if (const char *caches = std::getenv("XDG_CACHE_HOME"); caches && *caches)
+    return std::string(caches) + "/ktrc";
+  const char *home = std::getenv("HOME");
+  return home ? std::string(home) + "/.cache/ktrc" : std::string();
+}
+
+int compile(const Options &options) {
+  std::string output = outputPath(options);
+  std::optional<ir::Module> module = loadModule(options);
+  if (!module)
+    return 1;
+  if (options.emit == Emit::Ir) {
+    write(output, ir::print(*module));
+    return 0;
+  }
+
+  std::string home = realFolderOf(output.empty() ? options.input : output);
+  module->settings.set("projectFolder",
+                       fs::path(realFolderOf(options.input)).lexically_relative(home).string());
+  codegen::BuildOptions build{fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/ktrc",
+                              cacheFolder(), options.interpret, options.keepSymbols};
+  using codegen::UnitFormat;
+  if (options.emit == Emit::Executable)
+    codegen::buildExecutable(*module, output, build);
+  else
+    write(
+        output,
+        compileWhole(*module, options.emit == Emit::Llvm ? UnitFormat::LlvmText : UnitFormat::Object, build));
+  return 0;
+}
+
+} // namespace ktrc::tool

@@ -1,0 +1,47 @@
+#include "tools/ktrc/load.h"
+
+#include "frontend/project.h"
+#include "ir/parser.h"
+#include "ir/passes/passes.h"
+#include "ir/verifier.h"
+#include "runtime/io/input_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace ktrc::tool {
+
+static std::optional<ir::Module> readModule(const Options &options) {
+  if (options.input.ends_with(".kir"))
+    return ir::parse(readFile(options.input));
+  frontend::Diagnostics diagnostics;
+  frontend::Project project(diagnostics);
+  project.load(options.input);
+  for (const frontend::Diagnostic &diagnostic : diagnostics.all())
+    fmt::print(stderr, "{}", diagnostic.render());
+  if (diagnostics.errorCount() == 0)
+    return std::move(project.module);
+  auto shown =
+      std::ranges::count(diagnostics.all(), frontend::Diagnostic::Kind::Error, &frontend::Diagnostic::kind);
+  fmt::print(stderr, "{} error{}\n", shown, shown == 1 ? "" : "s");
+  return std::nullopt;
+}
+
+std::optional<ir::Module> loadModule(const Options &options) {
+  std::optional<ir::Module> module = readModule(options);
+  if (module)
+    ir::verify(*module);
+  if (module && options.optimize) {
+    ir::optimize(*module);
+    ir::verify(*module);
+  }
+  return module;
+}
+
+std::string realFolderOf(const std::string &file) {
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(file).parent_path());
+}
+
+} // namespace ktrc::tool

@@ -1,0 +1,20 @@
+#include "codegen/interpreter/interpreter.h"
+#include "runtime/launch/launch.h"
+#include "tools/ktrc/commands.h"
+#include "tools/ktrc/load.h"
+
+namespace ktrc::tool {
+
+int run(const Options &options) {
+  std::optional<ir::Module> module = loadModule(options);
+  if (!module)
+    return 1;
+  module->settings.set("projectFolder", realFolderOf(options.input));
+  Program program = codegen::interpret(*module);
+  std::vector<const char *> commandLine = {"ktrc run"};
+  for (const std::string &argument : options.runArguments)
+    commandLine.push_back(argument.c_str());
+  return launch(program, commandLine);
+}
+
+} // namespace ktrc::tool
