@@ -9,6 +9,9 @@ namespace ktrc {
 
 /// How to round a double whose printed digits end in the 5 that is dropped: by its exact binary value.
 static Rounding breakTie(double value, const Digits &digits) {
+  // Java does not notice that the digits of a whole number are exact.
+  if (digits.point >= digits.count && std::fabs(value) < 0x1p63)
+    return Rounding::Up;
   std::array<char, 800> exact;
   char *end =
       std::to_chars(exact.begin(), exact.end(), std::fabs(value), std::chars_format::scientific, 770).ptr;
@@ -44,8 +47,10 @@ void DecimalFormat::format(Arena &arena, TextBuilder &out, double value) const {
   Digits digits = Digits::ofDouble(buffer, value);
   int64_t keep = digitsToKeep(digits);
   Rounding mode = Rounding::HalfEven;
-  // Java sees a lone 5 below 0.001 as "5.0", and takes that for an exact tie.
-  if (keep + 1 == digits.count && digits.at(keep) == '5' && (keep > 0 || digits.point > -3))
+  // Java sees a lone 5 below 0.001 as "5.0" and takes it for an exact tie, except under `#,##0.###`.
+  bool isStandard = groupingSize == 3 && minIntegerDigits == 1 && minFractionDigits == 0 &&
+                    maxFractionDigits == 3 && !multiplierExponent;
+  if (keep + 1 == digits.count && digits.at(keep) == '5' && (keep > 0 || digits.point > -3 || isStandard))
     mode = breakTie(value, digits);
   print(arena, out, digits, mode);
 }
