@@ -59,10 +59,8 @@ void Calendar::roll(Field field, int32_t amount) {
     return;
   checkArithmetic(field);
   int32_t value = get(field);
-  int32_t lowest = actualMinimum(field), highest = actualMaximum(field);
+  int32_t lowest = field == WeekOfMonth ? 1 : actualMinimum(field), highest = actualMaximum(field);
   int32_t day = fields[DayOfMonth], monthLength = actualMaximum(DayOfMonth);
-  if (field == DayOfWeekInMonth)
-    highest = value + (monthLength - day) / 7;
   // A week that is cut by the end of the year is left out if it lacks the weekday.
   if (field == WeekOfYear && weekYear() == signedYear()) {
     lowest += fields[DayOfYear] - 7 * (value - lowest) < 1;
@@ -87,6 +85,10 @@ void Calendar::roll(Field field, int32_t amount) {
   case WeekOfMonth:
     return set(DayOfMonth, std::clamp(day + 7 * (rolled - value), 1, monthLength));
   case DayOfWeek:
+    if (int32_t week = fields[WeekOfYear]; week > 1 && week < 52) {
+      set(WeekOfYear, week);
+      return set(field, rolled);
+    }
     return set(DayOfMonth, day + (rolled - firstDayOfWeek + 7) % 7 - (value - firstDayOfWeek + 7) % 7);
   default:
     return set(field, rolled);

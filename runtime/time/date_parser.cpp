@@ -99,32 +99,23 @@ private:
   bool field(char letter, uint32_t count, bool abuts) {
     if (letter == 'S' && count > 3 && readsNanos)
       return fraction(count);
+    if (letter == 'G')
+      return name(Calendar::Era, 0, {locale.eras});
+    if (letter == 'E')
+      return name(Calendar::DayOfWeek, 1, {locale.weekdays}) ||
+             name(Calendar::DayOfWeek, 1, {locale.shortWeekdays});
+    if (letter == 'a')
+      return name(Calendar::AmPm, 0, {locale.amPm});
+    if ((letter == 'M' || letter == 'L') && count > 2)
+      return name(Calendar::Month, 0, {locale.months, locale.shortMonths, locale.standaloneMonths});
+
     size_t available = rest.size();
     while (take(" ") || take("\t")) {
     }
-    if (rest.empty())
-      return false;
-    switch (letter) {
-    case 'G':
-      return name(Calendar::Era, 0, {locale.eras});
-    case 'E':
-      return name(Calendar::DayOfWeek, 1, {locale.weekdays}) ||
-             name(Calendar::DayOfWeek, 1, {locale.shortWeekdays});
-    case 'a':
-      return name(Calendar::AmPm, 0, {locale.amPm});
-    case 'z':
-    case 'Z':
+    if (asciiLower(letter) == 'z')
       return zone();
-    case 'X':
+    if (letter == 'X')
       return take("Z") ? setOffset(0) : offset(count > 1, count == 3, false);
-    case 'M':
-    case 'L':
-      if (count > 2)
-        return name(Calendar::Month, 0, {locale.months, locale.shortMonths, locale.standaloneMonths});
-      break;
-    default:
-      break;
-    }
 
     size_t blanks = available - rest.size();
     if (abuts && (available < count || blanks > count))
