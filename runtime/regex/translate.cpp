@@ -105,9 +105,13 @@ private:
     return all;
   }
 
-  Variants readAtom() {
+  void rejectQuantifier() {
     if (peek() == '*' || peek() == '+' || peek() == '?')
       reject(fmt::format("`{}` has nothing to repeat", static_cast<char>(take())));
+  }
+
+  Variants readAtom() {
+    rejectQuantifier();
     if (peek() == '{')
       return {""};
     if (accept('('))
@@ -230,8 +234,10 @@ private:
       opening = fmt::format("(?{}", static_cast<char>(take()));
     } else if (!accept('<')) {
       readFlags();
-      if (take() == ')')
+      if (take() == ')') {
+        rejectQuantifier();
         return {""};
+      }
       opening = "(?:";
     } else if (peek() == '=' || peek() == '!') {
       opening = fmt::format("(?<{}", static_cast<char>(take()));

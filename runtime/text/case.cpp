@@ -72,8 +72,11 @@ static Str upperByCharacter(Arena &arena, Str text, CaseRules rules) {
   return result.finish(arena);
 }
 
+/// Nothing in this range has case.
+static bool isEastAsian(char32_t c) { return c >= 0x2E00 && c < 0xA640; }
+
 static bool continuesWord(char32_t c) {
-  return isLetter(c) || isDigit(c) || isCombiningMark(c) || c == '\'' || c == '.' || c == '-' || c == '_';
+  return (isLetter(c) && !isEastAsian(c)) || isDigit(c) || isCombiningMark(c) || c == '\'' || c == '.' || c == '-' || c == '_';
 }
 
 /// Whether the word has a cased letter before `start`, and none after `end`.
@@ -157,10 +160,7 @@ template <bool toUpper>
   for (size_t at = asciiPrefixSize(text); at < text.size();) {
     size_t start = at;
     char32_t c = nextCodePoint(text, at);
-    if (c < 0x80)
-      continue;
-    // No script between Georgian and Cyrillic's extensions has case, which spares Chinese and Japanese.
-    if (c >= 0x2E00 && c < 0xA640)
+    if (c < 0x80 || isEastAsian(c))
       continue;
     if (c >= table.size() || table[c] == 0)
       return false;
