@@ -76,7 +76,8 @@ static Str upperByCharacter(Arena &arena, Str text, CaseRules rules) {
 static bool isEastAsian(char32_t c) { return c >= 0x2E00 && c < 0xA640; }
 
 static bool continuesWord(char32_t c) {
-  return (isLetter(c) && !isEastAsian(c)) || isDigit(c) || isCombiningMark(c) || c == '\'' || c == '.' || c == '-' || c == '_';
+  return (isLetter(c) && !isEastAsian(c)) || isDigit(c) || isCombiningMark(c) || c == '\'' || c == '.' ||
+         c == '-' || c == '_';
 }
 
 /// Whether the word has a cased letter before `start`, and none after `end`.
