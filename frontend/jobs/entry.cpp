@@ -1,5 +1,7 @@
 #include "frontend/jobs/entry.h"
 
+#include "frontend/lowering/values.h"
+
 namespace ktrc::frontend {
 
 KTRC_DEFINE_TABLE(allJobEntryKinds, ktrc_job_entries, JobEntryKind)
@@ -38,6 +40,82 @@ Entry &Entry::fields(std::string_view key,
     lines.add(std::move(line));
   }
   return set(key, std::move(lines));
+}
+
+Entry &Entry::fileLines() {
+  return fields("lines", {{"name", "name"}, {"wildcard", "filemask"}})
+      .flag("fromRows", "arg_from_previous")
+      .flag("subfolders", "include_subfolders");
+}
+
+Entry &Entry::transferLines() {
+  Attr lines = Attr::list();
+  for (const Setting &field : element["fields"].all("field")) {
+    // Spoon marks some names with their line, and keeps a label for the kind of location.
+    auto unmarked = [&](std::string_view tag, std::string mark) {
+      std::string name = field[tag].text();
+      mark += std::to_string(lines.items().size()) + "-";
+      return name.starts_with(mark) ? name.substr(mark.size()) : name;
+    };
+    field.ignore({"source_configuration_name", "destination_configuration_name"});
+    lines.add(Attr::dict({{"source", unmarked("source_filefolder", "EMPTY_SOURCE_URL-")},
+                          {"destination", unmarked("destination_filefolder", "EMPTY_DEST_URL-")},
+                          {"wildcard", field["wildcard"].text()}}));
+  }
+  return set("lines", lines)
+      .flag("fromRows", "arg_from_previous")
+      .flag("subfolders", "include_subfolders")
+      .flag("toFile", "destination_is_a_file")
+      .flag("createFolder", "create_destination_folder")
+      .flag("addToResult", "add_result_filesname");
+}
+
+Entry &Entry::comparison() {
+  return choice("condition", "successnumbercondition",
+                {"equal", "different", "smaller", "smallequal", "greater", "greaterequal", "between",
+                 "inlist", "notinlist"})
+      .text("value", "comparevalue")
+      .text("minimum", "minvalue")
+      .text("maximum", "maxvalue");
+}
+
+Entry &Entry::successCondition(std::string_view limitTag) {
+  constexpr std::string_view conditions[] = {"no_errors", "errors_less", "at_least"};
+  size_t chosen = element["success_condition"].choice(
+      {"success_if_no_errors", "success_if_errors_less", "success_when_at_least"});
+  return set("successCondition", conditions[chosen]).text("limit", limitTag);
+}
+
+Entry &Entry::stamp(std::string_view key, const StampTags &tags) {
+  std::string format = element[tags.format].text();
+  if (!element[tags.useFormat].flag())
+    format.clear();
+  checkMask(element[tags.format], format, Type::Date);
+  return set(key, Attr::dict({{"date", element[tags.date].flag()},
+                              {"time", element[tags.time].flag()},
+                              {"format", format},
+                              {"beforeExtension", element[tags.beforeExtension].flag()}}));
+}
+
+Entry &Entry::invocation() {
+  Attr arguments = Attr::list();
+  // As in Kettle, an empty argument ends the list.
+  for (std::string text;
+       !(text = element["argument" + std::to_string(arguments.items().size())].text()).empty();)
+    arguments.add(text);
+  for (const Setting &child : element.children())
+    if (child.tag().starts_with("argument"))
+      child.ignore();
+  set("arguments", arguments).flag("argumentsFromRows", "arg_from_previous").flag("perRow", "exec_per_row");
+
+  Attr log = Attr::dict({{"file", element["logfile"].text()},
+                         {"extension", element["logext"].text()},
+                         {"date", element["add_date"].flag()},
+                         {"time", element["add_time"].flag()},
+                         {"level", element["loglevel"].text()},
+                         {"append", element["set_append_logfile"].flag()},
+                         {"createFolder", element["create_parent_folder"].flag()}});
+  return element["set_logfile"].flag() ? set("log", log) : *this;
 }
 
 } // namespace ktrc::frontend

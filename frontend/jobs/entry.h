@@ -10,6 +10,14 @@
 
 namespace ktrc::frontend {
 
+struct StampTags {
+  std::string_view date = "add_date";
+  std::string_view time = "add_time";
+  std::string_view useFormat = "SpecifyFormat";
+  std::string_view format = "date_time_format";
+  std::string_view beforeExtension = "AddDateBeforeExtension";
+};
+
 class Entry {
 public:
   Entry(Project &project, const ir::Document &job, Setting element)
@@ -28,6 +36,18 @@ public:
   /// Copies the `<field>` lines under `<fields>` to a list, given pairs of a key and a tag.
   Entry &fields(std::string_view key,
                 std::initializer_list<std::pair<std::string_view, std::string_view>> columns);
+  /// Reads a table of files or folders with wildcards, for the runtime's `readLines` and `forEachFile`.
+  Entry &fileLines();
+  /// The same for a table of sources and destinations, with the options that copying and moving share.
+  Entry &transferLines();
+  /// Reads a condition on a number, for the runtime's `meetsCondition`.
+  Entry &comparison();
+  /// Reads when an entry that works on many files counts as a success, for the runtime's Tally.
+  Entry &successCondition(std::string_view limitTag);
+  /// Reads how the time is added to a file's name, for the runtime's `stampedName`.
+  Entry &stamp(std::string_view key, const StampTags &tags);
+  /// Reads the positional arguments, the use of result rows and the log file of a child or a command.
+  Entry &invocation();
   /// Spares the error count, which is otherwise reset before the entry runs.
   Entry &keepErrors() { return set("keepsErrors", true); }
 

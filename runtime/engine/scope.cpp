@@ -31,11 +31,13 @@ void Result::absorb(Result &other) {
   other.files.clear();
 }
 
-void Scope::addResultFile(const std::string &path, std::string_view origin, std::string_view comment) {
+void Scope::addResultFile(const std::string &path, std::string_view origin, std::string_view comment,
+                          std::string_view type) {
   // Steps that are each in order may still run beside one another.
   static std::mutex mutex;
   std::lock_guard lock(mutex);
-  result.files[path] = {.parentOrigin = name,
+  result.files[path] = {.type = std::string(type),
+                        .parentOrigin = name,
                         .origin = std::string(origin),
                         .comment = std::string(comment),
                         .timestamp = currentMillis()};

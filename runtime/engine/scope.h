@@ -46,7 +46,8 @@ struct Scope {
   bool isStopped() const;
 
   /// Records a file that a step read or wrote, by its local path. Call it only from ordered code.
-  void addResultFile(const std::string &path, std::string_view origin = {}, std::string_view comment = {});
+  void addResultFile(const std::string &path, std::string_view origin = {}, std::string_view comment = {},
+                     std::string_view type = "GENERAL");
 
   Variables snapshot() const;
   /// No value unsets the variable. Returns false if there is no job that far up.

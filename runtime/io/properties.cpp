@@ -1,5 +1,6 @@
 #include "runtime/io/properties.h"
 
+#include "runtime/base/ascii.h"
 #include "runtime/base/error.h"
 #include "runtime/encoding/encoding.h"
 #include "runtime/io/input_file.h"
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 namespace ktrc {
 namespace {
@@ -62,21 +64,101 @@ std::string takeText(std::string_view &line, std::string_view ends, const std::s
   return text;
 }
 
-} // namespace
-
-std::vector<Property> readProperties(const std::string &path, std::string_view encoding) {
-  std::string content = readFile(path);
-  content.reserve(content.size() + overread);
-  std::string_view bytes = content;
+std::string_view readText(Arena &arena, const std::string &path, std::string_view encoding) {
+  std::string_view bytes = arena.copy(readFile(path));
   Encoding actual = Encoding::named(encoding).afterByteOrderMark(bytes);
-  Arena arena;
-  std::string_view text;
   try {
-    text = actual.decodeChecked(arena, bytes);
+    return actual.decodeChecked(arena, bytes);
   } catch (const Error &error) {
     fail("{}: {}", path, error.message);
   }
+}
 
+void appendUnitEscapes(std::string &out, char32_t point) {
+  if (point > 0xFFFF)
+    out += fmt::format("\\u{:04X}", static_cast<unsigned>(highSurrogateOf(point)));
+  out += fmt::format("\\u{:04X}", static_cast<unsigned>(point > 0xFFFF ? lowSurrogateOf(point) : point));
+}
+
+void appendEscaped(std::string &out, std::string_view text, bool isKey) {
+  for (size_t at = 0; at < text.size();) {
+    bool escapesBlank = isKey || at == 0;
+    char32_t point = nextCodePoint(text, at);
+    auto c = static_cast<char>(point);
+    if (size_t special = std::string_view("\t\n\r\f\\=:#! ").find(c);
+        point < 0x80 && special != text.npos && (c != ' ' || escapesBlank))
+      out += {'\\', "tnrf\\=:#! "[special]};
+    else if (point < 0x20 || point > 0x7E)
+      appendUnitEscapes(out, point);
+    else
+      out += c;
+  }
+}
+
+void appendComment(std::string &out, std::string_view comment) {
+  for (bool isFirst = true; !comment.empty(); isFirst = false) {
+    std::string_view line = comment.substr(0, comment.find_first_of("\r\n"));
+    comment.remove_prefix(line.size());
+    takeLine(comment);
+    out += isFirst || !(line.starts_with('#') || line.starts_with('!')) ? "#" : "";
+    for (size_t at = 0; at < line.size();)
+      if (char32_t point = nextCodePoint(line, at); point > 0xFF)
+        appendUnitEscapes(out, point);
+      else
+        out += static_cast<char>(point);
+    out += '\n';
+  }
+}
+
+} // namespace
+
+std::vector<Property> readIni(const std::string &path, std::string_view encoding) {
+  Arena arena;
+  std::string_view text = readText(arena, path, encoding), section = "?";
+  std::vector<Property> properties;
+  for (size_t number = 1; !text.empty(); ++number) {
+    std::string_view line = trimAscii(takeLine(text));
+    if (line.empty() || line[0] == ';' || line[0] == '#')
+      continue;
+    if (line[0] == '[' && line.back() != ']')
+      fail("{}, line {}: a section's name does not end with ]", path, number);
+    size_t cut = std::min(line.find_first_of("=:"), line.size());
+    if (line[0] == '[')
+      section = trimAscii(line.substr(1, line.size() - 2));
+    else
+      properties.push_back({std::string(trimAscii(line.substr(0, cut))),
+                            std::string(trimAscii(line.substr(std::min(cut + 1, line.size())))),
+                            std::string(section)});
+  }
+  return properties;
+}
+
+void mergeRepeats(std::vector<Property> &properties) {
+  std::map<std::pair<std::string, std::string>, size_t> places;
+  std::vector<Property> merged;
+  for (Property &property : properties) {
+    size_t place = places.try_emplace({property.section, property.key}, merged.size()).first->second;
+    (place == merged.size() ? merged.emplace_back() : merged[place]) = std::move(property);
+  }
+  properties = std::move(merged);
+}
+
+std::string printProperties(const std::vector<Property> &properties, std::string_view comment,
+                            std::string_view time) {
+  std::string out;
+  appendComment(out, comment);
+  appendComment(out, time);
+  for (const Property &property : properties) {
+    appendEscaped(out, property.key, true);
+    appendEscaped(out += '=', property.value, false);
+    out += '\n';
+  }
+  return out;
+}
+
+std::vector<Property> readProperties(const std::string &path, std::string_view encoding) {
+  Arena arena;
+  std::string_view text = readText(arena, path, encoding);
   std::vector<Property> properties;
   while (!text.empty()) {
     std::string joined(takeLine(text));

@@ -26,6 +26,8 @@ struct EntryRun {
   bool flag(std::string_view key) const { return settings[key].flag(); }
   /// A text setting with its variables replaced.
   std::string expanded(std::string_view key) const { return variables.expand(settings[key].text()); }
+  /// The same as a whole number. Other text is warned about, and gives the fallback, as empty text does.
+  int64_t integer(std::string_view key, int64_t fallback) const;
   /// The same as a local path.
   std::string path(std::string_view key) const;
 
@@ -35,6 +37,8 @@ struct EntryRun {
   /// Runs the code, and reports what it throws with `error`. Returns whether it threw nothing.
   bool attempt(FunctionRef<void()> code);
   void addResultFile(const std::string &path, std::string_view type = "GENERAL");
+  /// Runs the code with the log that the entry's `log` settings ask for: the job's, or one with its own file.
+  void withOwnLog(FunctionRef<void(const Log &log)> code);
   /// Returns false, early, if the job is stopped.
   bool sleep(int64_t millis) const;
 };

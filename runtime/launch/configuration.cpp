@@ -95,7 +95,7 @@ void chooseLocale(const Variables &properties) {
   // Kettle has no German messages, and drops the whole locale with them.
   environment.locale = language == "de" ? "en_US" : environment.systemLocale;
   if (std::string choice = environment.kettleFolder + "/.languageChoice"; pathExists(choice))
-    for (const auto &[key, value] : readProperties(choice))
+    for (const auto &[key, value, section] : readProperties(choice))
       if (key == "LocaleDefault" && !value.empty())
         environment.locale = value;
 }
@@ -174,7 +174,7 @@ void readKettleSettings() {
   std::string file =
       pathExists("kettle.properties") ? "kettle.properties" : environment.kettleFolder + "/kettle.properties";
   if (pathExists(file))
-    for (auto &[key, value] : readProperties(file))
+    for (auto &[key, value, section] : readProperties(file))
       if (!defined.find(key))
         properties.set(key, std::move(value));
   environment.emptyDiffersFromNull = properties.isOn("KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL");

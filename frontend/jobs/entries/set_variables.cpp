@@ -1,0 +1,25 @@
+// Set variables.
+#include "frontend/jobs/entry.h"
+#include "runtime/engine/scope.h"
+
+namespace ktrc::frontend {
+
+static void lowerSetVariables(Entry &entry) {
+  auto readReach = [](const Setting &setting) {
+    constexpr Reach reaches[] = {Reach::Process, Reach::Current, Reach::ParentJob, Reach::RootJob};
+    return static_cast<int>(reaches[setting.choice({"JVM", "CURRENT_JOB", "PARENT_JOB", "ROOT_JOB"})]);
+  };
+  Attr lines = Attr::list();
+  for (const Setting &field : entry["fields"].all("field"))
+    lines.add(Attr::dict({{"name", field["variable_name"].text()},
+                          {"value", field["variable_value"].text()},
+                          {"reach", readReach(field["variable_type"])}}));
+  entry.call("variables.set")
+      .set("lines", lines)
+      .flag("expand", "replacevars")
+      .text("file", "filename")
+      .set("fileReach", readReach(entry["file_variable_type"]));
+}
+KTRC_JOB_ENTRY(SET_VARIABLES, lowerSetVariables);
+
+} // namespace ktrc::frontend

@@ -1,0 +1,136 @@
+// What steps exchange with the job that runs them: result rows, result files and variables.
+#include "runtime/base/builtin.h"
+#include "runtime/base/environment.h"
+#include "runtime/engine/operator.h"
+#include "runtime/engine/row_block.h"
+#include "runtime/io/path.h"
+
+#include <algorithm>
+
+namespace ktrc {
+namespace {
+
+using SharedBlock = std::shared_ptr<RowBlock>;
+
+SharedBlock &startRows(Context &context, const Attr &layout) {
+  std::vector<ResultField> fields;
+  for (const Attr &field : layout.items())
+    fields.push_back({field["name"].text(), *typeNamed(field["type"].text())});
+  return context.arena.make<SharedBlock>(std::make_shared<RowBlock>(std::move(fields)));
+}
+
+void addRow(SharedBlock &block, std::span<const Value> valuesAndTexts) { block->add(valuesAndTexts); }
+
+void publishRows(const StepRun &step, const SharedBlock &block) {
+  step.scope->madeRows = true;
+  if (block->size() > 0)
+    step.scope->result.rows.push_back({block, 0, block->size()});
+}
+
+void addFile(const StepRun &step, Str path, Str type) {
+  step.scope->addResultFile(std::string(path), step.name, {}, type);
+}
+
+void assignVariable(Context &context, const StepRun &step, int64_t reach, Str name,
+                    std::optional<Str> value) {
+  if (!step.scope->setVariable(static_cast<Reach>(reach), name, value.value_or("")))
+    fail("cannot set the variable {}: the job that its scope names is not there", name);
+  context.morsel->log(step, LogLevel::Basic,
+                      fmt::format("Set variable {} to value [{}]", name, value.value_or("")));
+}
+
+/// Gives the caller's rows. `fields` names the columns to take from them.
+class ReadResultRows final : public Operator {
+public:
+  using Operator::Operator;
+
+  bool produce(Work &work) override {
+    const Result *previous = step.scope->previous;
+    if (!previous || span == previous->rows.size())
+      return false;
+    const RowSpan &rows = previous->rows[span];
+    const RowBlock &block = *rows.block;
+    size_t count = std::min(rows.count - taken, environment.batchRows);
+    Batch &out = work.output();
+    out.reserve(count);
+    const std::vector<Type> &types = node.outputs[0].types;
+    std::vector<size_t> sources;
+    for (size_t column = 0; column < types.size(); ++column)
+      sources.push_back(sourceOf(block, column));
+    for (size_t row = rows.first + taken; row < rows.first + taken + count; ++row) {
+      Value *cells = out.append();
+      for (size_t column = 0; size_t source : sources) {
+        cells[column] =
+            block.fields[source].type == types[column] ? block.value(row, source) : block.text(row, source);
+        ++column;
+      }
+    }
+    work.count(Counter::Read, static_cast<int64_t>(count));
+    if ((taken += count) == rows.count) {
+      taken = 0;
+      ++span;
+    }
+    return true;
+  }
+
+private:
+  /// Any field can be taken as text.
+  size_t sourceOf(const RowBlock &block, size_t column) const {
+    const std::string &name = settings["fields"].items()[column].text();
+    Type wanted = node.outputs[0].types[column];
+    std::optional<size_t> source = block.find(name);
+    if (!source)
+      fail("the result rows have no field `{}`", name);
+    if (Type actual = block.fields[*source].type; actual != wanted && wanted != Type::String)
+      fail("the result rows' field `{}` is of type {}, but this step declares {}", name, typeName(actual),
+           typeName(wanted));
+    return *source;
+  }
+
+  size_t span = 0;
+  size_t taken = 0;
+};
+
+/// Gives a row for each of the caller's files.
+class ReadResultFiles final : public Operator {
+public:
+  using Operator::Operator;
+
+  bool produce(Work &work) override {
+    const Result *previous = step.scope->previous;
+    if (!previous || std::exchange(isDone, true))
+      return false;
+    for (const auto &[path, file] : previous->files) {
+      Value *cell = work.output().append();
+      std::string uri = fileUri(path);
+      for (Str text : {describeType(file.type), baseName(path), Str(uri), Str(file.parentOrigin),
+                       Str(file.origin), Str(file.comment)})
+        *cell++ = text.empty() ? Value() : Value::ofText(work.context.arena.copy(text));
+      *cell = Value::ofInteger(file.timestamp);
+    }
+    work.count(Counter::Read, std::ssize(previous->files));
+    return !previous->files.empty();
+  }
+
+private:
+  static Str describeType(std::string_view code) {
+    constexpr std::pair<Str, Str> names[] = {
+        {"LOG", "Log"}, {"ERRORLINE", "Error line"}, {"ERROR", "Error"}, {"WARNING", "Warning"}};
+    const auto *found = std::ranges::find(names, code, &std::pair<Str, Str>::first);
+    return found == std::end(names) ? "General" : found->second;
+  }
+
+  bool isDone = false;
+};
+
+} // namespace
+
+KTRC_BUILTIN(result_start_rows, startRows, Reads);
+KTRC_BUILTIN(result_add_row, addRow, Ordered);
+KTRC_BUILTIN(result_publish_rows, publishRows, Outside);
+KTRC_BUILTIN(result_add_file, addFile, Ordered);
+KTRC_BUILTIN(variable_assign, assignVariable, Outside);
+KTRC_OPERATOR(result_read_rows, ReadResultRows);
+KTRC_OPERATOR(result_read_files, ReadResultFiles);
+
+} // namespace ktrc
