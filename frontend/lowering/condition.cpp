@@ -1,4 +1,5 @@
 // Kettle's conditions: comparisons of fields and constants, combined from left to right with no precedence.
+#include "frontend/lowering/regexes.h"
 #include "frontend/lowering/value_text.h"
 #include "runtime/base/ascii.h"
 
@@ -125,9 +126,12 @@ static std::optional<Field> readConstant(StageBuilder &b, const Setting &value) 
   return Field{meta, b.once([&] { return readAs(b, b.string(text), saved, meta.type); })};
 }
 
-static Ref compare(StageBuilder &b, const Setting &leftName, const Setting &function,
-                   const Setting &rightName, const std::optional<Field> &constant) {
-  auto test = static_cast<Test>(function.choice(testNames));
+static Ref compare(StageBuilder &b, const Setting &condition) {
+  Setting leftName = condition["leftvalue"], rightName = condition["rightvalue"];
+  auto test = static_cast<Test>(condition["function"].choice(testNames));
+  std::optional<Field> constant = readConstant(b, condition["value"]);
+  if (Setting pattern = condition["value"]["text"]; constant && test == Test::Regex)
+    checkRegex(pattern, pattern.text());
   bool hasLeft = !leftName.text().empty(), hasRight = !rightName.text().empty();
   if (test == Test::True || !hasLeft)
     return b.boolean(test == Test::True);
@@ -168,7 +172,7 @@ Ref evaluateCondition(StageBuilder &b, const Setting &condition) {
   Ref result;
   if (parts.empty()) {
     Setting left = condition["leftvalue"], function = condition["function"];
-    result = compare(b, left, function, condition["rightvalue"], readConstant(b, condition["value"]));
+    result = compare(b, condition);
     // A comparison of no field is false, negated or not.
     isNegated &= !left.text().empty() || equalsIgnoringAsciiCase(function.text(), "TRUE");
   } else {

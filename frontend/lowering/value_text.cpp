@@ -9,12 +9,6 @@ namespace ktrc::frontend {
 
 using ir::Ref;
 
-static bool isNumeric(Type type) {
-  return type == Type::Integer || type == Type::Number || type == Type::BigNumber;
-}
-
-static bool isDateLike(Type type) { return type == Type::Date || type == Type::Timestamp; }
-
 /// Describes the conversion between the field's text and `type`.
 static Attr describe(const FieldMeta &meta, Type type) {
   Attr format = Attr::dict({{"name", meta.name}, {"type", typeName(type)}});
@@ -38,7 +32,7 @@ static Attr describe(const FieldMeta &meta, Type type) {
     std::optional<std::string> lazyMask = meta.lazySource ? meta.lazySource->mask : meta.formerLazyMask;
     setIf(type == Type::Number && !meta.mask.empty() && lazyMask && *lazyMask != meta.mask,
           "allFractionDigits", true);
-  } else if (isDateLike(type)) {
+  } else if (isInstant(type)) {
     setIf(meta.lenientDate, "lenientDate", true);
     setIf(!meta.locale.empty(), "locale", meta.locale);
     setIf(!meta.timeZone.empty(), "zone", meta.timeZone);
@@ -54,7 +48,7 @@ Attr describeFormat(const FieldMeta &meta) {
 void checkMask(const Setting &where, std::string_view mask, Type type) {
   if (mask.empty())
     return;
-  if (isDateLike(type)) {
+  if (isInstant(type)) {
     if (std::string reason = DateFormat::checkMask(mask); !reason.empty())
       where.error("bad-mask", fmt::format("has the bad date mask `{}`: {}", mask, reason));
   } else if (isNumeric(type)) {
@@ -77,7 +71,7 @@ static Ref makeConverter(StageBuilder &b, const FieldMeta &meta, Type type, Dire
   if (type == Type::Binary)
     return b.call("convert.encoding", {b.expanded(meta.encoding)});
   Ref format = b.settings(describe(meta, type));
-  if (isDateLike(type))
+  if (isInstant(type))
     return b.call("convert.date_converter", {format});
   if (direction == Direction::Read)
     return b.call("convert.number_reader", {format});
@@ -196,7 +190,7 @@ Ref formatField(StageBuilder &b, const Field &field) {
 Ref appendFormatted(StageBuilder &b, Ref builder, const Field &lazyField) {
   Field field = materialize(b, lazyField);
   Type type = field.meta.type;
-  if (isPadded(field.meta) || !(isNumeric(type) || isDateLike(type)))
+  if (isPadded(field.meta) || !(isNumeric(type) || isInstant(type)))
     return b.call("convert.append_string", {builder, formatField(b, field)});
   return b.call(conversion("append", type),
                 {builder, converter(b, field.meta, type, Direction::Write), field.value});

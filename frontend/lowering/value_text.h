@@ -5,6 +5,11 @@
 
 namespace ktrc::frontend {
 
+constexpr bool isNumeric(Type type) {
+  return type == Type::Integer || type == Type::Number || type == Type::BigNumber;
+}
+constexpr bool isInstant(Type type) { return type == Type::Date || type == Type::Timestamp; }
+
 /// Reads text as a type other than String, by the mask, symbols and trim type in `meta`.
 ir::Ref readAs(StageBuilder &b, ir::Ref text, const FieldMeta &meta, Type type);
 /// The text of a field that is not lazy.

@@ -21,8 +21,6 @@ static Ref usesTimestampUnit(StageBuilder &b, std::string_view unit) {
   return b.once([&] { return b.call("convert.uses_timestamp_unit", {b.string(unit)}); });
 }
 
-static bool isInstant(Type type) { return type == Type::Date || type == Type::Timestamp; }
-
 /// Most conversions go through an Integer. A fraction is cut off.
 static Ref toInteger(StageBuilder &b, Ref value, Type from) {
   switch (from) {

@@ -1,4 +1,5 @@
 // The Calculator's arithmetic. The type of A decides how it is done, and B and C are converted to that type.
+#include "frontend/lowering/value_text.h"
 #include "frontend/steps/calculator/calculator.h"
 #include "runtime/number/rounding.h"
 
@@ -7,10 +8,6 @@
 namespace ktrc::frontend {
 
 using ir::Ref;
-
-static bool isNumeric(Type type) {
-  return type == Type::Integer || type == Type::Number || type == Type::BigNumber;
-}
 
 namespace {
 

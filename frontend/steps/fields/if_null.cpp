@@ -65,8 +65,7 @@ static void replaceAll(StageBuilder &b, const Step &step) {
   forDates.isEmptyString = false;
   forOthers.mask.clear();
   for (Field &field : b.row.fields)
-    (field.meta.type == Type::Date || field.meta.type == Type::Timestamp ? forDates : forOthers)
-        .apply(b, field);
+    (isInstant(field.meta.type) ? forDates : forOthers).apply(b, field);
 }
 
 static void lowerIfNull(Step &step) {

@@ -1,6 +1,7 @@
 // Data validator: checks fields against rules, and sends a row that breaks any down the error hop.
 //
 // A stage emits each rejection from one place: the checks only collect what failed, in a Violations object.
+#include "frontend/lowering/regexes.h"
 #include "frontend/lowering/step.h"
 #include "frontend/lowering/value_text.h"
 
@@ -75,7 +76,7 @@ public:
     done = label;
     Ref isNull = isNullOrEmpty(b, field), isPresent = b.call("boolean.not", {isNull});
     if (!rule["null_allowed"].flag())
-      report(isNull, IsNull, "is null, which is not allowed");
+      report(isNull, IsNull, "is null");
     if (rule["only_null_allowed"].flag())
       report(isPresent, IsNotNull, "is not null, though only null is allowed");
     if (rule["data_type_verified"].flag() && constants.type != Type::Void &&
@@ -179,17 +180,16 @@ private:
   }
 
   void checkText() {
-    Type type = field.meta.type;
-    if (rule["only_numeric_allowed"].flag() && type != Type::Integer && type != Type::Number &&
-        type != Type::BigNumber)
+    if (rule["only_numeric_allowed"].flag() && !isNumeric(field.meta.type))
       report(b.call("violations.has_non_digit", {text}), NotNumeric, "holds more than digits");
 
     auto has = [&](std::string_view test) {
       return [&, test](Ref part) { return b.call(test, {text, part}); };
     };
-    auto matches = [&](Ref pattern) {
-      return b.call("regex.matches",
-                    {b.once([&] { return b.call("regex.compile", {pattern, b.integer(0)}); }), text});
+    auto matches = [&](std::string_view tag) {
+      return [&, tag](Ref) {
+        return b.call("regex.matches", {compileRegex(b, rule[tag], b.expanded(rule[tag].text())), text});
+      };
     };
     auto negated = [&](auto test) {
       return [&, test](Ref limit) { return b.call("boolean.not", {test(limit)}); };
@@ -198,8 +198,9 @@ private:
     checkBy("end_string", LacksEnd, "does not end with ", negated(has("string.ends_with")));
     checkBy("start_string_not_allowed", HasStart, "starts with ", has("string.starts_with"));
     checkBy("end_string_not_allowed", HasEnd, "ends with ", has("string.ends_with"));
-    checkBy("regular_expression", LacksPattern, "does not match ", negated(matches));
-    checkBy("regular_expression_not_allowed", HasPattern, "matches ", matches);
+    checkBy("regular_expression", LacksPattern, "does not match ", negated(matches("regular_expression")));
+    checkBy("regular_expression_not_allowed", HasPattern, "matches ",
+            matches("regular_expression_not_allowed"));
   }
 
   StageBuilder &b;
