@@ -259,7 +259,7 @@ static std::string_view encodeAll(const Charset &charset, Arena &arena, Str text
 }
 
 static char encodeSingleByte(const Charset &charset, char32_t character) {
-  if (character < 256 && charset.characters[character] == character)
+  if (charset.extendsAscii && character < 256 && charset.characters[character] == character)
     return static_cast<char>(character);
   std::string_view bytes(charset.sortedBytes, 256);
   auto characterOf = [&](char byte) -> char32_t { return charset.characters[static_cast<uint8_t>(byte)]; };

@@ -24,8 +24,14 @@ def view(units: list[int]) -> str:
     return f"{{{literal(units)}, {len(units)}}}"
 
 
-def single_byte_members(codec: str) -> str:
-    characters = [character(bytes([byte]), codec) for byte in range(256)]
+def pairs(corrections: str, sign: str) -> dict[int, int]:
+    found = (word.split(sign) for word in corrections.split() if sign in word)
+    return {int(code, 16): int(unit, 16) for code, unit in found}
+
+
+def single_byte_members(codec: str, corrections: str) -> str:
+    corrected = pairs(corrections, "=")
+    characters = [corrected.get(byte, character(bytes([byte]), codec)) for byte in range(256)]
     extends_ascii = characters[:128] == list(range(128))
     order = sorted(range(256), key=characters.__getitem__)
     return f".extendsAscii = {int(extends_ascii)}, .characters = {literal(characters)}, .sortedBytes = {literal(order, '')}"
@@ -47,42 +53,44 @@ def four_byte_runs(codec: str) -> list[int]:
     return runs
 
 
-def multi_byte_table(codec: str, scheme: str) -> str:
+def multi_byte_table(codec: str, scheme: str, corrections: str) -> str:
     codes = [*range(0x80, 0x100), *range(0x8000, 0x10000)]
-    characters = [character(bytes_of(code, scheme), codec) for code in codes]
-    code_of = {bytes_of(code, scheme): code for code in [*range(0x80), *codes]}
+    corrected = pairs(corrections, "=")
+    characters = [corrected.get(code, character(bytes_of(code, scheme), codec)) for code in codes]
+    code_of = {bytes_of(code, scheme): code for code in [*range(0x80), *codes] if code not in corrected}
     first = dict(zip(reversed(characters), reversed(codes)))
-    preferred: list[int] = []
-    for unit in range(0x80, 0x10000):
-        code = code_of.get(chr(unit).encode(codec, "ignore"))
-        if code is not None and code != first.get(unit):
-            preferred += [unit, code]
+    last = dict(zip(characters, codes))
+    written = {unit: code_of.get(chr(unit).encode(codec, "ignore")) for unit in range(0x80, 0x10000)}
+    if codec == "cp932":
+        # Of the two copies of IBM's extensions, Java writes the later one.
+        written |= {unit: last[unit] for unit, code in written.items() if code and 0xED40 <= code <= 0xEEFC}
+    written |= {unit: code for code, unit in pairs(corrections, "<").items()}
+    preferred = [n for unit, code in written.items() if code not in (None, first.get(unit)) for n in (unit, code or 0)]
     runs = four_byte_runs(codec) if scheme == "Gb18030" else []
     return f"{{{literal(characters[:128])}, {literal(characters[128:])}, {view(preferred)}, {view(runs)}}},\n"
 
 
 def main(listing: Path, small: Path, large: Path) -> None:
     rows = ""
-    tables: dict[str, str] = {}
+    tables: list[str] = []
     for line in listing.read_text().splitlines()[1:]:
-        name, scheme, codec, *aliases = line.split("\t")
+        name, scheme, codec, aliases, corrections = [*line.split("\t"), "", ""][:5]
         if scheme == "Utf8":
             members = ".extendsAscii = 1"
         elif scheme.startswith("Utf"):
             members = f".isBigEndian = {int(codec.startswith('be'))}, .writesMark = {int(codec.endswith('marked'))}"
         elif scheme == "SingleByte":
-            members = single_byte_members(codec)
+            members = single_byte_members(codec, corrections)
         else:
-            if codec not in tables:
-                tables[codec] = multi_byte_table(codec, scheme)
-            members = f".extendsAscii = 1, .table = {list(tables).index(codec)}"
-        names = " ".join([name.lower(), *aliases])
+            members = f".extendsAscii = 1, .table = {len(tables)}"
+            tables.append(multi_byte_table(codec, scheme, corrections))
+        names = f"{name.lower()} {aliases}".strip()
         rows += f'{{.name = "{name}", .aliases = " {names} ", .scheme = Scheme::{scheme}, {members}}},\n'
     small.write_text(
         f"{PRELUDE}static constexpr Charset charsets[] = {{\n{rows}}};\n"
         "std::span<const Charset> ktrc::allCharsets() { return charsets; }\n"
     )
-    large.write_text(f"{PRELUDE}const MultiByteTable ktrc_multi_byte_tables[] = {{\n{''.join(tables.values())}}};\n")
+    large.write_text(f"{PRELUDE}const MultiByteTable ktrc_multi_byte_tables[] = {{\n{''.join(tables)}}};\n")
 
 
 if __name__ == "__main__":
