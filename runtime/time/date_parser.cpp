@@ -32,6 +32,9 @@ static uint32_t takeFolded(std::string_view text, size_t &at) {
 
 /// The bytes that the name takes at the start of the text, in any case, or zero.
 static size_t matchName(std::string_view text, std::string_view name) {
+  // Most names differ in their first letter.
+  if (text.empty() || ((text[0] | name[0]) >= 0 && asciiLower(text[0]) != asciiLower(name[0])))
+    return 0;
   size_t inText = 0;
   for (size_t inName = 0; inName < name.size();)
     if (inText == text.size() || takeFolded(text, inText) != takeFolded(name, inName))
@@ -45,6 +48,8 @@ public:
       : rest(text), format(format), locale(*format.locale), calendar(format.zone(), locale),
         readsNanos(readsNanos) {
     calendar.lenient = format.lenient;
+    values[Calendar::DayOfMonth] = values[Calendar::WeekOfYear] = 1;
+    values[Calendar::DayOfWeek] = locale.firstDayOfWeek;
   }
 
   std::optional<int64_t> parse() {
@@ -63,12 +68,36 @@ public:
   uint32_t nanos = 0;
 
 private:
+  /// Resolves the usual case, a valid Gregorian date and time of day, without a calendar.
+  std::optional<int64_t> resolvePlain(int32_t addedYears) const {
+    constexpr uint32_t plainFields = 1 << Calendar::Month | 1 << Calendar::DayOfMonth |
+                                     1 << Calendar::HourOfDay | 1 << Calendar::Minute |
+                                     1 << Calendar::Second | 1 << Calendar::Millisecond;
+    int32_t fullYear = year ? *year + addedYears : 1970;
+    int32_t month = values[Calendar::Month] + 1, day = values[Calendar::DayOfMonth];
+    if ((seenFields & ~plainFields) || weekYear || &calendar.zone() != &format.zone() || fullYear < 1600 ||
+        fullYear > 9999 || month < 1 || month > 12 || day < 1 || day > daysInMonth(fullYear, month))
+      return std::nullopt;
+    int64_t wall = gregorianDays(fullYear, month, day);
+    for (auto [field, limit] : {std::pair(Calendar::HourOfDay, 24),
+                                {Calendar::Minute, 60},
+                                {Calendar::Second, 60},
+                                {Calendar::Millisecond, 1000}}) {
+      if (values[field] < 0 || values[field] >= limit)
+        return std::nullopt;
+      wall = wall * limit + values[field];
+    }
+    return format.zone().skips(wall) ? std::nullopt : std::optional(format.zone().fromWall(wall));
+  }
+
   std::optional<int64_t> resolve(int32_t addedYears) const {
+    if (std::optional<int64_t> millis = resolvePlain(addedYears))
+      return millis;
     Calendar result = calendar;
     if (year)
       result.set(Calendar::Year, *year + addedYears);
     if (weekYear) {
-      int32_t number = week, day = weekday.value_or(locale.firstDayOfWeek);
+      int32_t number = values[Calendar::WeekOfYear], day = values[Calendar::DayOfWeek];
       if (format.lenient && (day < 1 || day > 7)) {
         number += static_cast<int32_t>(floorDivide(day - 1, 7));
         day = static_cast<int32_t>(floorModulo(day, 7)) + 1;
@@ -87,10 +116,8 @@ private:
   }
 
   bool set(Calendar::Field field, int32_t value) {
-    if (field == Calendar::DayOfWeek)
-      weekday = value;
-    else if (field == Calendar::WeekOfYear)
-      week = value;
+    values[field] = value;
+    seenFields |= 1U << field;
     calendar.set(field, value);
     return true;
   }
@@ -264,8 +291,9 @@ private:
   bool yearIsAmbiguous = false;
   /// Years wait here until the century is known.
   std::optional<int32_t> year, weekYear;
-  std::optional<int32_t> weekday;
-  int32_t week = 1;
+  /// What was read for each field, or else its default.
+  std::array<int32_t, Calendar::FieldCount> values = {};
+  uint32_t seenFields = 0;
 };
 
 std::optional<int64_t> DateFormat::parsePrefix(Str text, size_t &position) const noexcept {
