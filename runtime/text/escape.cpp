@@ -2,6 +2,7 @@
 #include "runtime/base/builtin.h"
 #include "runtime/text/edit.h"
 #include "runtime/text/search.h"
+#include "runtime/text/units.h"
 
 #include <algorithm>
 #include <charconv>
@@ -76,17 +77,17 @@ bool mayNeedEscape(char c) {
   return !isAsciiByte(c) || c == '"' || c == '&' || c == '\'' || c == '<' || c == '>';
 }
 
-/// Whatever is not ASCII and has no name becomes a number.
+/// Each UTF-16 unit that is not ASCII and has no name becomes a number.
 Str escape(Arena &arena, Str text, Entities entities) {
   if (std::ranges::none_of(text, mayNeedEscape))
     return text;
   TextBuilder result = TextBuilder::start(arena, text.size() + 64);
-  for (size_t at = 0; at < text.size();) {
-    if (!mayNeedEscape(text[at])) {
-      result.append(arena, text[at++]);
+  for (UnitReader units(text); !units.atEnd();) {
+    char32_t c = units.next();
+    if (c < 0x80 && !mayNeedEscape(static_cast<char>(c))) {
+      result.append(arena, static_cast<char>(c));
       continue;
     }
-    char32_t c = nextCodePoint(text, at);
     auto entity = std::ranges::lower_bound(entities, c, {}, &Entity::character);
     bool hasName = entity != entities.end() && entity->character == c;
     if (!hasName && c < 0x80) {

@@ -57,6 +57,10 @@ Ref checksum(StageBuilder &b) {
 }
 
 void lowerCheckSum(Step &step) {
+  // Some files hold these twice, and Kettle reads the first of each.
+  for (std::string_view tag : {"checksumtype", "resultfieldName", "resultType", "compatibilityMode", "oldChecksumBehaviour", "fieldSeparatorString"})
+    for (const Setting &occurrence : step.settings().all(tag))
+      occurrence.ignore();
   std::string name = readNewName(step["resultfieldName"]);
   if (name.empty())
     step["resultfieldName"].error("bad-setting", "names no field for its result");
@@ -65,7 +69,6 @@ void lowerCheckSum(Step &step) {
     FieldMeta meta = step.newField(name, b.typeOf(result));
     if (meta.type == Type::Integer) {
       meta.defaultMaskOf = Type::Integer;
-      meta.length = 10;
       meta.precision = 0;
     }
     b.row.add(meta, result);
