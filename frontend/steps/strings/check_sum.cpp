@@ -58,7 +58,8 @@ Ref checksum(StageBuilder &b) {
 
 void lowerCheckSum(Step &step) {
   // Some files hold these twice, and Kettle reads the first of each.
-  for (std::string_view tag : {"checksumtype", "resultfieldName", "resultType", "compatibilityMode", "oldChecksumBehaviour", "fieldSeparatorString"})
+  for (std::string_view tag : {"checksumtype", "resultfieldName", "resultType", "compatibilityMode",
+                               "oldChecksumBehaviour", "fieldSeparatorString"})
     for (const Setting &occurrence : step.settings().all(tag))
       occurrence.ignore();
   std::string name = readNewName(step["resultfieldName"]);
