@@ -1,6 +1,7 @@
 #include "frontend/steps/rows/row_state.h"
 
 #include "frontend/lowering/values.h"
+#include "frontend/steps/sources/declared_fields.h"
 #include "runtime/base/variables.h"
 
 namespace ktrc::frontend {
@@ -40,7 +41,7 @@ FieldMeta &addNamedField(StageBuilder &b, Row &row, const Setting &name, ir::Ref
     name.error("missing-setting", "gives no name to the field that it adds");
   else if (Variables::hasReferences(name.text()))
     name.unsupported("a variable in the name of a new field");
-  row.add(b.step.newField(name.text(), b.typeOf(value)), value);
+  row.add(computedField(b.step, name.text(), b.typeOf(value)), value);
   return row.fields.back().meta;
 }
 

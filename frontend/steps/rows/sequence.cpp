@@ -1,5 +1,5 @@
 // Add sequence. A counter belongs to its name, so steps and copies that use the same name share it.
-#include "frontend/lowering/step.h"
+#include "frontend/steps/sources/declared_fields.h"
 
 #include <algorithm>
 
@@ -58,7 +58,7 @@ static void lowerSequence(Step &step) {
       value = b.get(counter);
       b.set(counter, following(b, value, start, increment, limit));
     }
-    b.row.add(step.newField(step["valuename"].text(), Type::Integer), value);
+    b.row.add(computedField(step, step["valuename"].text(), Type::Integer), value);
   });
 }
 KTRC_STEP(Sequence, lowerSequence);

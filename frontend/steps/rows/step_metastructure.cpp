@@ -1,5 +1,6 @@
 // Metadata structure of stream: once the input has ended, a row about each of its fields, if it had any rows.
 #include "frontend/steps/rows/row_state.h"
+#include "frontend/steps/sources/declared_fields.h"
 
 namespace ktrc::frontend {
 
@@ -12,7 +13,7 @@ static int reportedPrecision(const FieldMeta &meta) {
 static Row describeField(StageBuilder &b, int64_t position, const FieldMeta &meta) {
   Row row;
   auto add = [&](std::string name, ir::Ref value) {
-    row.add(b.step.newField(std::move(name), b.typeOf(value)), value);
+    row.add(computedField(b.step, std::move(name), b.typeOf(value)), value);
   };
   add("Position", b.integer(position));
   add("Fieldname", b.string(meta.name));
@@ -34,7 +35,7 @@ static void lowerStepMetastructure(Step &step) {
     auto describe = [&](int64_t position, const FieldMeta &meta) {
       b.row = describeField(b, position, meta);
       if (addsCount)
-        b.row.add(step.newField(step["rowcountField"].text(), Type::Integer), seen.get());
+        b.row.add(computedField(step, step["rowcountField"].text(), Type::Integer), seen.get());
     };
     if (b.input.fields.empty()) {
       describe(0, {});

@@ -15,9 +15,10 @@ std::vector<Setting> namedFields(const Step &step) {
   return named;
 }
 
-FieldMeta readDeclaredField(const Step &step, const Setting &field) {
+void readDeclaredFormat(const Setting &field, FieldMeta &meta) {
   Type type = readType(field["type"]);
-  FieldMeta meta = step.newField(field["name"].text(), type == Type::Void ? Type::String : type);
+  meta.type = type == Type::Void ? Type::String : type;
+  meta.defaultMaskOf = Type::Void;
   meta.length = static_cast<int>(field["length"].integer(-1));
   meta.precision = static_cast<int>(field["precision"].integer(-1));
   meta.mask = field["format"].text();
@@ -25,6 +26,18 @@ FieldMeta readDeclaredField(const Step &step, const Setting &field) {
   meta.groupingSymbol = field["group"].text();
   meta.currencySymbol = field["currency"].text();
   checkMask(field["format"], meta.mask, meta.type);
+}
+
+FieldMeta readDeclaredField(const Step &step, const Setting &field) {
+  FieldMeta meta = step.newField(field["name"].text(), Type::String);
+  readDeclaredFormat(field, meta);
+  return meta;
+}
+
+FieldMeta computedField(const Step &step, std::string name, Type type) {
+  FieldMeta meta = step.newField(std::move(name), type);
+  if (type == Type::Integer)
+    meta.defaultMaskOf = type;
   return meta;
 }
 

@@ -2,6 +2,7 @@
 #include "frontend/lowering/values.h"
 #include "frontend/steps/sources/declared_fields.h"
 #include "runtime/base/ascii.h"
+#include "runtime/base/log.h"
 #include "runtime/base/split.h"
 #include "runtime/rows/setting_numbers.h"
 
@@ -116,7 +117,7 @@ private:
     if (kind == "batch id" || kind == "job batch id")
       return b.integer(0);
     if (kind == "kettle version" || kind == "kettle build version")
-      return b.string("9.1.0.0");
+      return b.string(kettleVersion);
     if (constexpr std::string_view prefix = "command line argument "; kind.starts_with(prefix))
       if (std::optional<int64_t> number = parseWholeNumber(kind.substr(prefix.size())))
         return askOnce("run.argument", {b.integer(*number - 1)});
@@ -184,7 +185,7 @@ static void lowerSystemInfo(Step &step) {
       std::optional<ir::Ref> value = InfoReader(b, asciiLower(kind)).read();
       if (!value && !kind.empty())
         field["type"].unsupported(fmt::format("the system information `{}`", kind));
-      FieldMeta meta = step.newField(field["name"].text(), value ? b.typeOf(*value) : Type::Void);
+      FieldMeta meta = computedField(step, field["name"].text(), value ? b.typeOf(*value) : Type::Void);
       if (meta.type == Type::Integer) {
         meta.length = 10;
         meta.precision = 0;

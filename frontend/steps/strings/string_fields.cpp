@@ -1,5 +1,6 @@
 #include "frontend/steps/strings/string_fields.h"
 
+#include "frontend/steps/sources/declared_fields.h"
 #include "runtime/base/ascii.h"
 #include "runtime/base/variables.h"
 
@@ -58,20 +59,10 @@ Ref expandedInteger(ir::Builder &b, const std::string &text) {
 
 TypedPiece::TypedPiece(const Setting &field, FieldMeta base)
     : meta(std::move(base)), nullIf(field["nullif"].text()), ifNull(field["ifnull"].text()) {
-  meta.type = readType(field["type"]);
-  if (meta.type == Type::Void)
-    meta.type = Type::String;
-  meta.length = static_cast<int>(field["length"].integer(-1));
-  meta.precision = static_cast<int>(field["precision"].integer(-1));
-  meta.mask = field["format"].text();
-  meta.decimalSymbol = field["decimal"].text();
-  meta.groupingSymbol = field["group"].text();
-  meta.currencySymbol = field["currency"].text();
+  readDeclaredFormat(field, meta);
   meta.trim = readTrim(field["trimtype"]);
-  meta.defaultMaskOf = Type::Void;
   meta.lazySource = nullptr;
   meta.lengthAtRunTime = nullptr;
-  checkMask(field["format"], meta.mask, meta.type);
 }
 
 Ref TypedPiece::read(StageBuilder &b, Ref text) const {
