@@ -100,7 +100,10 @@ Ref convertTo(StageBuilder &b, const Field &field, const FieldMeta &target) {
 
 /// The value, or null where Kettle takes it for null.
 static Ref presentValue(StageBuilder &b, Ref value) {
-  return b.typeOf(value) == Type::String ? b.call("convert.empty_to_null", {value}) : value;
+  std::optional<Value> constant = b.constantValue(value);
+  if (b.typeOf(value) != Type::String || (constant && constant->size > 0))
+    return value;
+  return b.call("convert.empty_to_null", {value});
 }
 
 Ref isNullOrEmpty(StageBuilder &b, const Field &field) {

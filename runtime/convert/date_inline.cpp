@@ -16,7 +16,7 @@ template <class T>
 [[gnu::always_inline]] static TextBuilder print(Arena &arena, TextBuilder out, const DateFormat &format,
                                                 T value) {
   char *start = out.reserve(arena, format.maxSize());
-  if constexpr (std::is_same_v<T, Date>)
+  if constexpr (std::is_same_v<T, Date>) [[clang::always_inline]]
     out.size += format.format(start, value.millis) - start;
   else
     out.size += format.formatTimestamp(start, value) - start;

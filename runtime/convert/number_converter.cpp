@@ -1,5 +1,6 @@
 #include "runtime/convert/number_converter.h"
 
+#include "runtime/base/ascii.h"
 #include "runtime/base/builtin.h"
 #include "runtime/base/environment.h"
 #include "runtime/base/error.h"
@@ -7,6 +8,7 @@
 #include "runtime/text/wtf8.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace ktrc {
 
@@ -101,12 +103,27 @@ void NumberReader::refuse(Str text) const {
                                  format.symbols.decimal));
 }
 
+/// Reads plain digits that are too long for the inlined code. The last digit rules out `inf` and `nan`.
+template <class T, class... Syntax>
+static std::optional<T> readPlain(Str text, Syntax... syntax) {
+  T value;
+  auto [end, problem] = std::from_chars(text.begin(), text.end(), value, syntax...);
+  return problem == std::errc() && end == text.end() && isAsciiDigit(text.back()) ? std::optional(value)
+                                                                                  : std::nullopt;
+}
+
 std::optional<int64_t> NumberReader::readInteger(Arena &arena, Str text) const {
+  if (fastSize && text.size() > fastSize)
+    if (std::optional<int64_t> plain = readPlain<int64_t>(text))
+      return plain;
   std::optional<ParsedNumber> number = parse(arena, text);
   return number ? std::optional(format.toInteger(*number)) : std::nullopt;
 }
 
 std::optional<double> NumberReader::readNumber(Arena &arena, Str text) const {
+  if (decimalSymbol == '.' && text.size() > fastSize)
+    if (std::optional<double> plain = readPlain<double>(text, std::chars_format::fixed))
+      return plain;
   std::optional<ParsedNumber> number = parse(arena, text);
   return number ? std::optional(format.toDouble(*number)) : std::nullopt;
 }
@@ -137,6 +154,11 @@ NumberWriter::NumberWriter(const Attr &description, int64_t length)
 }
 
 TextBuilder NumberWriter::append(Arena &arena, TextBuilder out, int64_t value) const {
+  if (integerLimit && !format.groupingSize) {
+    Digits::Buffer text;
+    out.append(arena, {text.data(), std::to_chars(text.begin(), text.end(), value).ptr});
+    return out;
+  }
   format.format(arena, out, value);
   return out;
 }

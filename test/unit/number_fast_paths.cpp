@@ -4,7 +4,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/function_ref.h"
 #include "runtime/convert/number_converter.h"
-#include "runtime/number/digits.h"
+#include "runtime/locale/locale.h"
 
 #include <cstdio>
 #include <random>
@@ -31,9 +31,11 @@ static std::optional<int64_t> outcome(FunctionRef<Value()> code) {
 }
 
 template <class T>
-static bool printsAlike(Builtin::Function *fast, Context &context, const NumberWriter &writer, T value) {
-  Str expected = writer.append(context.arena, TextBuilder::start(context.arena, 0), value).view();
-  return call(fast, context, &writer, Cell<T>::make(value)).text() == expected;
+static bool printsAlike(Builtin::Function *fast, Context &context, const NumberWriter &writer,
+                        const DecimalFormat &format, T value) {
+  TextBuilder expected = TextBuilder::start(context.arena, 0);
+  format.format(context.arena, expected, value);
+  return call(fast, context, &writer, Cell<T>::make(value)).text() == expected.view();
 }
 
 static bool readsAlike(Context &context, const NumberReader &reader, Str text) {
@@ -52,6 +54,7 @@ int main() {
     Attr description = Attr::dict({{"mask", mask}, {"type", "number"}});
     NumberReader reader(description);
     NumberWriter writer(description, -1);
+    DecimalFormat format(mask, NumberSymbols(Locale::byDefault()));
     Context context;
     for (int i = 0; i < 2000; ++i) {
       int64_t whole = (static_cast<int64_t>(random()) - INT32_MAX / 2) >> random() % 31;
@@ -59,8 +62,8 @@ int main() {
       std::string text(1 + random() % 9, ' ');
       for (char &c : text)
         c = "00123456789..-/:\xC3"[random() % 17];
-      if (!printsAlike(ktrc_convert_format_integer, context, writer, whole) ||
-          !printsAlike(ktrc_convert_format_number, context, writer, number) ||
+      if (!printsAlike(ktrc_convert_format_integer, context, writer, format, whole) ||
+          !printsAlike(ktrc_convert_format_number, context, writer, format, number) ||
           !readsAlike(context, reader, context.arena.copy(text))) {
         std::printf("under `%s`, %ld, %.17g or `%s` differs\n", mask, whole, number, text.c_str());
         return 1;
