@@ -22,7 +22,7 @@ Str undoubleQuotes(Arena &arena, Str text, char quote) noexcept {
 }
 
 void failInvalidField(Str field, Str encoding) {
-  Encoding::named(encoding).failInvalid(fmt::format("field '{}'", field));
+  Encoding::named(encoding).failInvalid(fmt::format("field `{}`", field));
 }
 
 static int64_t quoteByte(std::optional<Str> enclosure) noexcept {

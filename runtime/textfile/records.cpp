@@ -53,7 +53,7 @@ std::optional<Str> RecordWriter::decode(std::string_view bytes, Encoding encodin
     return added < records.stride ? encoding.decodeChecked(arena, bytes) : Str();
   } catch (const Error &) {
     if (!shape.marksInvalidText)
-      fileEncoding.failInvalid(fieldCount == 1 ? fmt::format("field '{}'", shape.fields[added].text())
+      fileEncoding.failInvalid(fieldCount == 1 ? fmt::format("field `{}`", shape.fields[added].text())
                                                : "the line");
   }
   for (size_t i = 0; i < fieldCount; ++i)
