@@ -79,22 +79,42 @@ Entry &Entry::comparison() {
       .text("maximum", "maxvalue");
 }
 
-Entry &Entry::successCondition(std::string_view limitTag) {
+Entry &Entry::successCondition(std::string_view limitTag, std::string_view errorsLess) {
   constexpr std::string_view conditions[] = {"no_errors", "errors_less", "at_least"};
-  size_t chosen = element["success_condition"].choice(
-      {"success_if_no_errors", "success_if_errors_less", "success_when_at_least"});
+  size_t chosen =
+      element["success_condition"].choice({"success_if_no_errors", errorsLess, "success_when_at_least"});
   return set("successCondition", conditions[chosen]).text("limit", limitTag);
 }
 
 Entry &Entry::stamp(std::string_view key, const StampTags &tags) {
-  std::string format = element[tags.format].text();
-  if (!element[tags.useFormat].flag())
-    format.clear();
-  checkMask(element[tags.format], format, Type::Date);
-  return set(key, Attr::dict({{"date", element[tags.date].flag()},
-                              {"time", element[tags.time].flag()},
-                              {"format", format},
-                              {"beforeExtension", element[tags.beforeExtension].flag()}}));
+  std::string mask = std::string(element[tags.date].flag() ? "_yyyyMMdd" : "") +
+                     (element[tags.time].flag() ? "_HHmmssSSS" : "");
+  if (std::string format = element[tags.format].text(); element[tags.useFormat].flag() && !format.empty())
+    checkMask(element[tags.format], mask = format, Type::Date);
+  bool beforeExtension = tags.beforeExtension.empty() || element[tags.beforeExtension].flag();
+  return set(key, Attr::dict({{"mask", mask}, {"beforeExtension", beforeExtension}}));
+}
+
+Entry &Entry::archiveOptions(std::string_view afterwardsTag, std::string_view createTag) {
+  int64_t action = element[afterwardsTag].integer(0);
+  return set("afterwards", action == 1   ? "delete"
+                           : action == 2 ? "move"
+                                         : "keep")
+      .text("doneFolder", "movetodirectory")
+      .flag("createDoneFolder", createTag)
+      .flag("fromRows", "isfromprevious")
+      .flag("addToResult", "addfiletoresult")
+      .stamp("stamp", {.date = "adddate", .time = "addtime", .beforeExtension = {}});
+}
+
+Entry &Entry::sortingOptions(std::string_view errorsLess, std::string_view onlyGood,
+                             std::string_view onlyBad) {
+  size_t added = element["resultfilenames"].choice({"nothing", onlyGood, onlyBad, "all_filenames"});
+  return set("addGood", added == 1 || added == 3)
+      .set("addBad", added >= 2)
+      .flag("fromRows", "arg_from_previous")
+      .flag("subfolders", "include_subfolders")
+      .successCondition("nr_errors_less_than", errorsLess);
 }
 
 Entry &Entry::invocation() {

@@ -15,6 +15,7 @@ struct StampTags {
   std::string_view time = "add_time";
   std::string_view useFormat = "SpecifyFormat";
   std::string_view format = "date_time_format";
+  /// With no tag, the time always goes before the extension.
   std::string_view beforeExtension = "AddDateBeforeExtension";
 };
 
@@ -43,9 +44,13 @@ public:
   /// Reads a condition on a number, for the runtime's `meetsCondition`.
   Entry &comparison();
   /// Reads when an entry that works on many files counts as a success, for the runtime's Tally.
-  Entry &successCondition(std::string_view limitTag);
+  Entry &successCondition(std::string_view limitTag, std::string_view errorsLess = "success_if_errors_less");
   /// Reads how the time is added to a file's name, for the runtime's `stampedName`.
   Entry &stamp(std::string_view key, const StampTags &tags);
+  /// Reads what zipping and unzipping share.
+  Entry &archiveOptions(std::string_view afterwardsTag, std::string_view createTag);
+  /// Reads what the runtime's `treatEachFile` needs, given the entry's own spellings of three choices.
+  Entry &sortingOptions(std::string_view errorsLess, std::string_view onlyGood, std::string_view onlyBad);
   /// Reads the positional arguments, the use of result rows and the log file of a child or a command.
   Entry &invocation();
   /// Spares the error count, which is otherwise reset before the entry runs.

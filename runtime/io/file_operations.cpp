@@ -16,16 +16,6 @@
 namespace ktrc {
 namespace {
 
-void syncToDisk(const std::string &path) {
-  int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  // Some file systems cannot do it.
-  bool failed = descriptor < 0 || (fsync(descriptor) != 0 && errno != EINVAL);
-  if (descriptor >= 0)
-    close(descriptor);
-  if (failed)
-    failWithErrno("write", path);
-}
-
 void moveAcrossFileSystems(const std::string &source, const std::string &target) {
   struct stat status;
   if (stat(source.c_str(), &status) != 0)
@@ -47,6 +37,16 @@ void moveAcrossFileSystems(const std::string &source, const std::string &target)
 }
 
 } // namespace
+
+void syncToDisk(const std::string &path) {
+  int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  // Some file systems cannot do it.
+  bool failed = descriptor < 0 || (fsync(descriptor) != 0 && errno != EINVAL);
+  if (descriptor >= 0)
+    close(descriptor);
+  if (failed)
+    failWithErrno("write", path);
+}
 
 void copyFile(const std::string &source, const std::string &target) {
   if (isSameFile(source, target))

@@ -15,6 +15,9 @@ void deleteFile(const std::string &path);
 /// Deletes a folder and all in it. Links are deleted, not followed.
 void deleteTree(const std::string &folder);
 
+/// Waits until the file, or the folder's list of names, is on disk.
+void syncToDisk(const std::string &path);
+
 bool isSameFile(const std::string &first, const std::string &second);
 bool isReadable(const std::string &path);
 

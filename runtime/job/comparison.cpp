@@ -1,6 +1,9 @@
 #include "runtime/job/comparison.h"
 
+#include "runtime/base/ascii.h"
+
 #include <algorithm>
+#include <charconv>
 
 namespace ktrc {
 
@@ -15,11 +18,22 @@ std::vector<std::string_view> listItems(std::string_view list) {
   return items;
 }
 
+double parseNumber(std::string_view given) {
+  std::string_view text = trimAscii(given);
+  text.remove_prefix(text.starts_with('+'));
+  double number = 0;
+  auto [end, fault] = std::from_chars(text.begin(), text.end(), number);
+  std::string_view rest(end, text.end());
+  if (fault != std::errc() || rest.size() > 1 || rest.find_first_not_of("dDfF") != rest.npos)
+    fail("'{}' is not a number", given);
+  return number;
+}
+
 bool meetsCondition(const EntryRun &run, double number, FunctionRef<double(std::string_view)> parse) {
   const std::string &condition = run.settings["condition"].text();
   if (condition == "between") {
     std::string minimum = run.expanded("minimum"), maximum = run.expanded("maximum");
-    if (parse(minimum) >= parse(maximum))
+    if (run.flag("needsProperRange") && parse(minimum) >= parse(maximum))
       fail("the minimum, {}, is not below the maximum, {}", minimum, maximum);
     return number >= parse(minimum) && number <= parse(maximum);
   }

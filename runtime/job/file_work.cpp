@@ -1,9 +1,10 @@
 #include "runtime/job/file_work.h"
 
 #include "runtime/engine/row_block.h"
+#include "runtime/io/file_operations.h"
 #include "runtime/io/path.h"
-#include "runtime/io/time_stamp.h"
 #include "runtime/io/wildcard.h"
+#include "runtime/time/date_format.h"
 
 namespace ktrc {
 
@@ -47,21 +48,69 @@ void requireFolder(std::string_view folder, bool create) {
     fail("there is no folder '{}'", folder);
 }
 
-std::string stampedName(std::string_view name, std::string_view mask, bool beforeExtension) {
-  size_t cut = beforeExtension ? std::min(name.rfind('.'), name.size()) : name.size();
-  return std::string(name).insert(cut, timeStamp(mask));
-}
-
-std::string stampedName(std::string_view name, const Attr &stamp, std::string_view timeMask) {
-  std::string mask = stamp["format"].text();
+std::string stampedName(std::string_view name, std::string_view mask, bool beforeExtension,
+                        std::optional<int64_t> millis) {
   if (mask.empty())
-    mask = std::string(stamp["date"].flag() ? "_yyyyMMdd" : "") +
-           (stamp["time"].flag() ? "_" + std::string(timeMask) : "");
-  return stampedName(name, mask, stamp["beforeExtension"].flag());
+    return std::string(name);
+  size_t cut = beforeExtension ? std::min(name.rfind('.'), name.size()) : name.size();
+  DateFormat format(mask, Locale::byDefault(), TimeZone::byDefault(), true);
+  return std::string(name).insert(cut, format.toString(millis.value_or(currentMillis())));
 }
 
-Tally::Tally(EntryRun &run)
-    : run(run), condition(run.settings["successCondition"].text()), limit(run.integer("limit", 10)) {}
+std::string stampedName(std::string_view name, const Attr &stamp, std::optional<int64_t> millis) {
+  return stampedName(name, stamp["mask"].text(), stamp["beforeExtension"].flag(), millis);
+}
+
+std::string uniquePath(const EntryRun &run, std::string_view folder, std::string_view name,
+                       std::string_view mask, bool beforeExtension) {
+  std::string path;
+  while (pathExists(path = joinPath(folder, stampedName(name, mask, beforeExtension))))
+    if (!run.sleep(1))
+      fail("stopped while naming '{}'", path);
+  return path;
+}
+
+void prepareDisposal(const EntryRun &run) {
+  if (run.settings["afterwards"].text() == "move")
+    requireFolder(run.path("doneFolder"), run.flag("createDoneFolder"));
+}
+
+void disposeOfSource(const EntryRun &run, const std::string &path) {
+  const std::string &action = run.settings["afterwards"].text();
+  if (action == "delete")
+    deleteFile(path);
+  else if (action == "move")
+    moveFile(path, joinPath(run.path("doneFolder"), baseName(path)));
+}
+
+bool treatEachFile(EntryRun &run, const std::vector<Line> &lines,
+                   FunctionRef<void(const std::string &file, const Line &line)> treat) {
+  Tally tally(run, true);
+  for (const Line &line : lines)
+    tally.attempt([&] {
+      std::string path = localPath(line[0]);
+      if (!pathExists(path))
+        fail("'{}' does not exist", path);
+      Wildcard uris(isFolder(path) ? line[1] : "");
+      forEachFile(run, path, {}, [&](const std::string &file) {
+        if (tally.hasGivenUp() || !uris.selects(fileUri(file)))
+          return;
+        bool isGood = run.attempt([&] { treat(file, line); });
+        tally.successes += isGood;
+        run.result.lines[Counter::Rejected] += !isGood;
+        if (run.flag(isGood ? "addGood" : "addBad"))
+          run.addResultFile(file);
+      });
+    });
+  bool succeeded = tally.finish();
+  if (succeeded)
+    run.result.errors = 0;
+  return succeeded;
+}
+
+Tally::Tally(EntryRun &run, bool limitFails)
+    : run(run), condition(run.settings["successCondition"].text()), limit(run.integer("limit", 10)),
+      limitFails(limitFails) {}
 
 bool Tally::hasGivenUp() const {
   int64_t errors = run.result.errors;
@@ -78,7 +127,7 @@ void Tally::attempt(FunctionRef<void()> code) {
 bool Tally::finish() {
   run.result.lines[Counter::Written] = successes;
   return condition == "at_least" ? successes >= limit
-                                 : run.result.errors <= (condition == "errors_less" ? limit : 0);
+                                 : run.result.errors <= (condition == "errors_less" ? limit - limitFails : 0);
 }
 
 } // namespace ktrc

@@ -7,11 +7,16 @@
 
 namespace ktrc {
 
-/// Takes a pattern of strftime's that yields only digits and signs. Unlike DateFormat, it needs no locale.
-inline std::string formatLocalTime(int64_t millis, const char *pattern) {
+inline tm localFields(int64_t millis) {
   time_t seconds = TimeZone::byDefault().toWall(millis) / 1000;
   tm fields;
   gmtime_r(&seconds, &fields);
+  return fields;
+}
+
+/// Takes a pattern of strftime's that yields only digits and signs. Unlike DateFormat, it needs no locale.
+inline std::string formatLocalTime(int64_t millis, const char *pattern) {
+  tm fields = localFields(millis);
   char text[64];
   return {text, strftime(text, sizeof text, pattern, &fields)};
 }

@@ -15,7 +15,7 @@ static void lowerSimpleEvaluation(Entry &entry) {
   else
     entry.text("variable", "variablename").flag("testIfSet", "successwhenvarset");
 
-  entry.comparison();
+  entry.comparison().set("needsProperRange", true);
   std::string type = entry.lowered.settings["type"].text();
   if (type == "string")
     entry.choice("condition", "successcondition",

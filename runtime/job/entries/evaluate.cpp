@@ -6,7 +6,6 @@
 #include "runtime/time/date_format.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace ktrc {
 namespace {
@@ -36,17 +35,6 @@ bool compareText(const EntryRun &run, const std::string &text) {
     return (text == other) != isNegated;
   return std::ranges::any_of(listItems(other),
                              [&](std::string_view item) { return trimAscii(item) == text; }) != isNegated;
-}
-
-double parseNumber(std::string_view given) {
-  std::string_view text = trimAscii(given);
-  text.remove_prefix(text.starts_with('+'));
-  double number = 0;
-  auto [end, fault] = std::from_chars(text.begin(), text.end(), number);
-  std::string_view rest(end, text.end());
-  if (fault != std::errc() || rest.size() > 1 || rest.find_first_not_of("dDfF") != rest.npos)
-    fail("'{}' is not a number", given);
-  return number;
 }
 
 bool compareDates(const EntryRun &run, const std::string &text) {

@@ -64,16 +64,6 @@ bool copyFiles(EntryRun &run) {
   return run.result.errors == 0;
 }
 
-/// A path in the folder that nothing has yet.
-std::string uniquePath(const EntryRun &run, std::string_view folder, std::string_view name,
-                       std::string_view mask, bool beforeExtension) {
-  std::string path;
-  while (pathExists(path = joinPath(folder, stampedName(name, mask, beforeExtension))))
-    if (!run.sleep(1))
-      fail("stopped while naming '{}'", path);
-  return path;
-}
-
 /// Applies the rules for a target that exists. Gives nothing if the source is not to be moved.
 std::optional<std::string> resolveClash(const EntryRun &run, const std::string &source, std::string target) {
   const Attr &stamp = run.settings["asideStamp"];
