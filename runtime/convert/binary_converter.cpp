@@ -15,7 +15,9 @@ static Bytes parseBinary(Context &context, const Encoding &encoding, Str text) n
 static Str formatBinary(Context &context, const Encoding &encoding, Bytes bytes) noexcept {
   return encoding.decode(context.arena, bytes.view);
 }
+static bool extendsAscii(const Encoding &encoding) noexcept { return encoding.extendsAscii(); }
 KTRC_BUILTIN(convert_encoding, makeEncoding, PerRun);
+KTRC_BUILTIN(convert_encoding_extends_ascii, extendsAscii, PerRun);
 KTRC_BUILTIN(convert_parse_binary, parseBinary, PerRun);
 KTRC_BUILTIN(convert_format_binary, formatBinary, PerRun);
 

@@ -32,6 +32,8 @@ KTRC_BUILTIN(string_concat, concat, Pure);
 static bool equal(Str a, Str b) noexcept { return equalText(a, b); }
 static bool isEmpty(Str text) noexcept { return text.empty(); }
 static int64_t compare(Str a, Str b) noexcept { return compareText(a, b); }
+static bool isAllAscii(Str text) noexcept { return isAscii(text); }
+KTRC_BUILTIN(string_is_ascii, isAllAscii, Pure);
 KTRC_BUILTIN(string_equal, equal, Pure);
 KTRC_BUILTIN(string_is_empty, isEmpty, Pure);
 KTRC_BUILTIN(string_compare, compare, Pure);

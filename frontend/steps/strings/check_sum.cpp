@@ -12,6 +12,15 @@ enum class Form : uint8_t { Decimal, Hexadecimal, Binary };
 constexpr std::string_view digestBuiltins[] = {"digest.crc32", "digest.adler32", "digest.md5", "digest.sha1",
                                                "digest.sha256"};
 
+/// ASCII text is usually its own bytes, which spares a call.
+Ref encode(StageBuilder &b, Ref encoding, Ref text) {
+  Ref extendsAscii = b.once([&] { return b.call("convert.encoding_extends_ascii", {encoding}); });
+  return b.choose(
+      b.call("boolean.and", {extendsAscii, b.call("string.is_ascii", {text})}),
+      [&] { return b.callAs(Type::Binary, "value.reinterpret", {text}); },
+      [&] { return b.call("convert.parse_binary", {encoding, text}); });
+}
+
 Ref joinFields(StageBuilder &b, Ref encoding) {
   std::vector<Field> fields;
   for (const Setting &field : b.step["fields"].all("field"))
@@ -28,9 +37,8 @@ Ref joinFields(StageBuilder &b, Ref encoding) {
   for (const Field &field : fields) {
     if (!parts.empty() && !separator.empty())
       parts.push_back(b.constant(Type::Binary, Value::ofText(separator)));
-    Ref bytes = field.meta.type == Type::Binary
-                    ? materialize(b, field).value
-                    : b.call("convert.parse_binary", {encoding, javaText(b, field)});
+    Ref bytes = field.meta.type == Type::Binary ? materialize(b, field).value
+                                                : encode(b, encoding, javaText(b, field));
     parts.push_back(b.call("value.or_else", {bytes, forNull}));
   }
   return parts.size() == 1 ? parts.front() : b.call("bytes.concat", parts);
