@@ -48,6 +48,24 @@ public:
     CreateStore(cell.tag, offset(address, offsetof(Value, tag)));
   }
 
+  // A load that spans several recent stores stalls. Across a real call, these keep every load within one
+  // store, and are volatile so that LLVM does not merge them into wider ones.
+
+  void storeArgument(Cell cell, llvm::Value *address) {
+    llvm::Value *tail =
+        CreateOr(CreateZExt(cell.size, getInt64Ty()), CreateShl(CreateZExt(cell.tag, getInt64Ty()), 32));
+    CreateStore(cell.bits, address, true);
+    CreateStore(tail, offset(address, offsetof(Value, size)), true);
+  }
+
+  Cell loadResult(llvm::Value *address, Type type) {
+    Cell cell = load(address, type);
+    for (llvm::Value *part : {cell.bits, cell.size, cell.tag})
+      if (auto *loaded = llvm::dyn_cast<llvm::LoadInst>(part))
+        loaded->setVolatile(true);
+    return cell;
+  }
+
   Cell constant(Type type, Value value) {
     llvm::Value *bits = getInt64(value.integer);
     if (holdsBytes(type) && !value.isNull()) {

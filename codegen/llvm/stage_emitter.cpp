@@ -1,6 +1,7 @@
 #include "codegen/llvm/stage_emitter.h"
 
 #include "codegen/llvm/cell_builder.h"
+#include "codegen/llvm/outlined_calls.h"
 #include "ir/analysis.h"
 #include "runtime/base/context.h"
 #include "runtime/engine/batch.h"
@@ -27,7 +28,9 @@ struct StageInfo {
   llvm::Module &module;
   const ir::Transformation &transformation;
   const ir::Stage &stage;
+  RuntimeBitcode &bitcode;
   std::set<const Builtin *> inlined;
+  OutlinedCalls outlined;
   std::unordered_map<Ref, size_t> slots;
   std::vector<llvm::Function *> functions;
 };
@@ -185,18 +188,40 @@ private:
     return cells;
   }
 
+  llvm::FunctionCallee functionOf(const Builtin &builtin) {
+    llvm::Type *pointer = b.getPtrTy();
+    return runtimeFunction(symbolOf(builtin), b.getVoidTy(), {pointer, pointer, b.getInt32Ty(), pointer});
+  }
+
+  void emitOutlinedCall(const Instruction &call) {
+    std::vector<Cell> operands;
+    for (Ref operand : call.operands)
+      operands.push_back(read(operand));
+    auto [callee, arguments] =
+        info.outlined.prepare(*llvm::cast<llvm::Function>(functionOf(*call.builtin).getCallee()), context,
+                              operands, call.result == Ref::None ? Type::Void : typeOf(call.result));
+    llvm::CallBase *made = callFor(call, callee, arguments);
+    made->addFnAttr(llvm::Attribute::NoInline);
+    if (call.result != Ref::None)
+      define(call.result,
+             {b.CreateExtractValue(made, 0), b.CreateExtractValue(made, 1), b.CreateExtractValue(made, 2)});
+  }
+
   void emitCall(const Instruction &call) {
     bool isInlined = isHot && info.inlined.contains(call.builtin);
+    if (isHot && !isInlined && !call.builtin->variadic && info.bitcode.sizeOf(symbolOf(*call.builtin)) > 0)
+      return emitOutlinedCall(call);
     llvm::Value *cells = cellsForCall(call.operands.size(), isInlined);
-    storeOperands(call, cells, 1);
-    llvm::Type *pointer = b.getPtrTy();
-    llvm::CallBase *made = callFor(
-        call,
-        runtimeFunction(symbolOf(*call.builtin), b.getVoidTy(), {pointer, pointer, b.getInt32Ty(), pointer}),
-        {context, b.cellAt(cells, 1), b.getInt32(call.operands.size()), cells});
+    if (isInlined)
+      storeOperands(call, cells, 1);
+    for (size_t i = 0; !isInlined && i < call.operands.size(); ++i)
+      b.storeArgument(read(call.operands[i]), b.cellAt(cells, 1 + i));
+    llvm::CallBase *made = callFor(call, functionOf(*call.builtin),
+                                   {context, b.cellAt(cells, 1), b.getInt32(call.operands.size()), cells});
     made->addFnAttr(isInlined ? llvm::Attribute::AlwaysInline : llvm::Attribute::NoInline);
     if (call.result != Ref::None)
-      define(call.result, b.load(cells, typeOf(call.result)));
+      define(call.result,
+             isInlined ? b.load(cells, typeOf(call.result)) : b.loadResult(cells, typeOf(call.result)));
   }
 
   void emitInvoke(const Instruction &invoke) {
@@ -398,7 +423,7 @@ llvm::Constant *defineEntry(StageInfo &info, const llvm::Twine &name, const ir::
 llvm::Constant *emitStage(llvm::Module &module, RuntimeBitcode &bitcode,
                           const ir::Transformation &transformation, const ir::Stage &stage,
                           const std::string &name, size_t inlineBudget) {
-  StageInfo info{module, transformation, stage, chooseInlined(stage, bitcode, inlineBudget)};
+  StageInfo info{module, transformation, stage, bitcode, chooseInlined(stage, bitcode, inlineBudget)};
   for (Ref slot : ir::slotsOf(stage))
     info.slots.emplace(slot, info.slots.size());
   for (const ir::Function &function : stage.functions)

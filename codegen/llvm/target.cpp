@@ -21,7 +21,7 @@ static constexpr const char *pipeline =
     "correlated-propagation,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion,loop-unroll-"
     "full),"
     "sroa,gvn,sccp,instcombine<no-verify-fixpoint>,jump-threading,dse,adce,simplifycfg)),"
-    "globaldce,constmerge";
+    "globaldce,deadargelim,constmerge";
 
 Target::Target() {
   static const llvm::Target *target = [] {

@@ -104,14 +104,29 @@ Str fromUtf16(Arena &arena, std::u16string_view units) {
   return text.finish(arena);
 }
 
-Str toUtf8(Arena &arena, Str text) {
-  if (text.find('\xED') == Str::npos)
-    return text;
-  TextBuilder valid = TextBuilder::start(arena, text.size() + 4);
-  for (size_t at = 0; at < text.size();) {
-    char32_t c = nextCodePoint(text, at);
-    appendCodePoint(arena, valid, isSurrogate(c) ? '?' : c);
+/// The offset of the next lone surrogate, or the size of the text. Hangul starts with the same byte, so the
+/// one after it is tested in the same step.
+static size_t findSurrogate(Str text, size_t at) {
+  for (; at < text.size(); at += 16) {
+    __m128i leads = _mm_cmpeq_epi8(load16(text.data() + at), _mm_set1_epi8('\xED'));
+    __m128i high = _mm_cmpgt_epi8(load16(text.data() + at + 1), _mm_set1_epi8('\x9F'));
+    if (unsigned found = _mm_movemask_epi8(leads & high))
+      return std::min(at + __builtin_ctz(found), text.size());
   }
+  return text.size();
+}
+
+Str toUtf8(Arena &arena, Str text) {
+  size_t next = findSurrogate(text, text.find('\xED'));
+  if (next == text.size())
+    return text;
+  TextBuilder valid = TextBuilder::start(arena, text.size());
+  for (; next < text.size(); next = findSurrogate(text, 0)) {
+    valid.append(arena, text.substr(0, next));
+    valid.append(arena, '?');
+    text.remove_prefix(std::min(next + 3, text.size()));
+  }
+  valid.append(arena, text);
   return valid.finish(arena);
 }
 

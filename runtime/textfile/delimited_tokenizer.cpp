@@ -59,7 +59,7 @@ private:
                                       : 0;
   }
 
-  Field readBare(Str text, size_t start, bool mayHoldBreaks, bool isLast) const {
+  [[gnu::always_inline]] Field readBare(Str text, size_t start, bool mayHoldBreaks, bool isLast) const {
     bool needsRewriting = false;
     size_t at = start;
     while ((at = skipPlain(text, at, separator)) < text.size()) {
@@ -134,6 +134,12 @@ private:
   }
 
   size_t read(Str text, size_t at, bool isLast, RecordWriter *out) const override {
+    // A line with nothing special in it can be passed over whole.
+    if (!out) {
+      size_t end = findAny(text, at, enclosure.c_str()[0], escape.c_str()[0], '\n', '\r');
+      if (end < text.size() && endsLine(text, end))
+        return end;
+    }
     const bool mayHoldBreaks = allowsBareBreaks && out && !isLineEnd(text[at]);
     for (size_t count = 1;; ++count) {
       Field field = isAt(text, at, enclosure)

@@ -19,7 +19,12 @@ static std::optional<Str> takeLine(Context &context, TextBuilder line) noexcept 
   return line.size ? std::optional(Str(copy, line.size)) : std::nullopt;
 }
 
-/// For separators and line ends, which are mostly constants.
+static TextBuilder appendByte(Context &context, TextBuilder line, Value byte) {
+  line.append(context.lines, static_cast<char>(byte.integer));
+  return line;
+}
+
+/// For separators and line ends.
 static TextBuilder appendMark(Context &context, TextBuilder line, Value mark) {
   if (mark.size == 1)
     line.append(context.lines, *mark.data);
@@ -80,6 +85,7 @@ KTRC_BUILTIN(line_start, startLine, Reads);
 KTRC_BUILTIN(line_finish, finishLine, Reads);
 KTRC_BUILTIN(line_size, lineSize, Reads);
 KTRC_BUILTIN(line_take, takeLine, Reads);
+KTRC_BUILTIN(line_append_byte, appendByte, Reads);
 KTRC_BUILTIN(line_append_mark, appendMark, Reads);
 KTRC_BUILTIN(line_append, appendPlain, Reads);
 KTRC_BUILTIN(line_append_string, appendString, Reads);

@@ -1,6 +1,6 @@
 #include "runtime/textfile/records.h"
 
-#include "runtime/text/wtf8.h"
+#include "runtime/textfile/byte_search.h"
 
 namespace ktrc {
 
@@ -90,11 +90,12 @@ void RecordWriter::finishRecord(size_t start) {
 }
 
 size_t countLines(Str text) {
-  if (text.empty())
-    return 0;
-  uint32_t lines = text.back() == '\n' || text.back() == '\r';
-  for (size_t at = 0; at + 1 < text.size(); ++at)
-    lines += (text[at] == '\n') + (text[at] == '\r') * (text[at + 1] != '\n');
+  size_t lines = text.ends_with("\r") && text.data()[text.size()] == '\n';
+  for (size_t at = 0; at < text.size(); at += 16) {
+    const char *block = text.data() + at;
+    uint32_t ends = findByte16(block, '\n') | (findByte16(block, '\r') & ~findByte16(block + 1, '\n'));
+    lines += __builtin_popcount(ends & ((1U << std::min<size_t>(16, text.size() - at)) - 1));
+  }
   return lines;
 }
 

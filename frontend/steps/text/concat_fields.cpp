@@ -16,10 +16,10 @@ static Ref dumpFields(StageBuilder &b, const LineWriter &writer) {
   Ref around = b.expanded(writer.isForced ? writer.enclosure : "");
   for (const LineWriter::Column &column : writer.columns) {
     if (&column != writer.columns.data())
-      line = b.call("line.append_mark", {line, between});
+      line = appendMark(b, line, between);
     Ref text = b.call("value.or_else", {dumpedText(b, b.row.fields[column.index]), b.string(column.ifNull)});
-    line = b.call("line.append", {b.call("line.append_mark", {line, around}), text});
-    line = b.call("line.append_mark", {line, around});
+    line = b.call("line.append", {appendMark(b, line, around), text});
+    line = appendMark(b, line, around);
   }
   return b.call("value.or_else", {b.call("line.take", {line}), b.string("")});
 }

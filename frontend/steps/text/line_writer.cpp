@@ -58,6 +58,13 @@ Ref LineWriter::start(StageBuilder &b) const {
   return b.call("line.start", {b.integer(64 + 16 * static_cast<int64_t>(columns.size()))});
 }
 
+Ref appendMark(StageBuilder &b, Ref line, Ref mark) {
+  std::optional<Value> known = b.constantValue(mark);
+  if (known && known->size <= 1)
+    return known->size == 0 ? line : b.call("line.append_byte", {line, b.integer(*known->data)});
+  return b.call("line.append_mark", {line, mark});
+}
+
 Ref dumpedText(StageBuilder &b, const Field &field) {
   return field.meta.storedType() == Type::String ? field.value : javaText(b, field);
 }
@@ -138,8 +145,8 @@ std::vector<Ref> LineWriter::write(StageBuilder &b, const Row &row) const {
   std::vector<Ref> pieces;
   Ref line = start(b);
   for (const Column &column : columns) {
-    if (&column != columns.data() && !separator.empty())
-      line = b.call("line.append_mark", {line, between});
+    if (&column != columns.data())
+      line = appendMark(b, line, between);
     Field field = {layout[column.index], row.fields[column.index].value};
     Ref ifNull = column.ifNull.empty() ? Ref::None : b.string(column.ifNull);
     if (field.meta.type == Type::String) {

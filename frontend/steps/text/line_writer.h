@@ -45,6 +45,8 @@ private:
   bool isForFile;
 };
 
+/// Appends a separator, an enclosure or a line end.
+ir::Ref appendMark(StageBuilder &b, ir::Ref line, ir::Ref mark);
 /// Java's own text of a value, or the input's if it was read lazily.
 ir::Ref dumpedText(StageBuilder &b, const Field &field);
 

@@ -74,7 +74,7 @@ static void lowerTextFileOutput(Step &step) {
     if (settings["name_in_row"].flag())
       line.add(step.newField("file", Type::String), valueAs(b, b.field(step["fileNameField"]), Type::String));
     std::vector<ir::Ref> pieces = writer.write(b, b.row);
-    pieces.back() = b.call("line.finish", {b.call("line.append_mark", {pieces.back(), b.string(lineEnd)})});
+    pieces.back() = b.call("line.finish", {appendMark(b, pieces.back(), b.string(lineEnd))});
     for (ir::Ref piece : pieces)
       line.add(step.newField("line", b.typeOf(piece)), piece);
     b.emitTo(lines, line);
