@@ -1,7 +1,7 @@
 // Reads a job or transformation, and all that it calls, into one module.
 #pragma once
 
-#include "frontend/source/setting.h"
+#include "frontend/lowering/field.h"
 #include "ir/module.h"
 
 #include <deque>
@@ -18,6 +18,8 @@ public:
 
   Diagnostics &diagnostics;
   ir::Module module;
+  /// The layouts of the result rows that the transformations lowered so far make.
+  std::vector<Layout> resultLayouts;
 
 private:
   std::string folder;

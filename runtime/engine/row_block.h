@@ -12,6 +12,8 @@ namespace ktrc {
 struct ResultField {
   std::string name;
   Type type;
+  /// Tells apart fields that print differently. Empty if that is not known.
+  std::string format;
 };
 
 /// Rows of one layout, which own their bytes. Jobs see fields as text, so each value comes with its text, as

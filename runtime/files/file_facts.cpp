@@ -2,8 +2,8 @@
 #include "runtime/base/builtin.h"
 #include "runtime/base/error.h"
 #include "runtime/io/file_operations.h"
+#include "runtime/io/file_pieces.h"
 #include "runtime/io/folder.h"
-#include "runtime/io/input_file.h"
 #include "runtime/io/path.h"
 
 #include <algorithm>
@@ -61,13 +61,10 @@ static int64_t countRows(Str path, Str separator, bool countsRest) {
     fail("the row separator is empty");
   if (isFolder(std::string(path)))
     return 0;
-  InputFile file((std::string(path)));
-  std::string buffer(size_t{128} << 10, '\0');
   bool isPair = separator == "\r\n", hasRest = false;
   char previous = '\0';
   int64_t count = 0;
-  while (size_t size = file.read(buffer.data(), buffer.size())) {
-    Str piece(buffer.data(), size);
+  forEachPiece(path, [&](Str piece) {
     if (isPair) {
       for (char byte : piece)
         count += !(hasRest = std::exchange(previous, byte) != '\r' || byte != '\n');
@@ -75,7 +72,7 @@ static int64_t countRows(Str path, Str separator, bool countsRest) {
       count += std::ranges::count(piece, separator[0]);
       hasRest = piece.back() != separator[0];
     }
-  }
+  });
   return count + (countsRest && hasRest);
 }
 KTRC_BUILTIN(file_count_rows, countRows, Reads);

@@ -17,7 +17,7 @@ using Properties = std::vector<Property>;
 
 Properties &loadProperties(Context &context, Str path) {
   auto &properties = context.arena.make<Properties>(readProperties(std::string(path)));
-  mergeRepeats(properties);
+  orderAsJava(properties);
   return properties;
 }
 
@@ -77,7 +77,7 @@ public:
     for (auto &[path, target] : targets) {
       Properties all = settings["append"].flag() && pathExists(path) ? readProperties(path) : Properties();
       all.insert(all.end(), target.properties.begin(), target.properties.end());
-      mergeRepeats(all);
+      orderAsJava(all);
       if (settings["createFolder"].flag())
         createParentFolders(path);
       OutputFile file(path);

@@ -2,6 +2,7 @@
 
 #include "runtime/base/environment.h"
 #include "runtime/base/error.h"
+#include "runtime/io/file_pieces.h"
 #include "runtime/io/folder.h"
 #include "runtime/io/output_file.h"
 #include "runtime/io/path.h"
@@ -51,14 +52,12 @@ void syncToDisk(const std::string &path) {
 void copyFile(const std::string &source, const std::string &target) {
   if (isSameFile(source, target))
     fail("cannot copy '{}' onto itself", source);
-  InputFile input(source);
   OutputFile output(target);
-  std::string buffer(size_t{256} << 10, '\0');
-  while (size_t size = input.read(buffer.data(), buffer.size())) {
+  forEachPiece(source, [&](std::string_view piece) {
     if (stopRequested)
       fail("stopped while copying '{}'", source);
-    output.write({buffer.data(), size});
-  }
+    output.write(piece);
+  });
   output.publish();
 }
 

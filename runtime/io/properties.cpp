@@ -4,11 +4,12 @@
 #include "runtime/base/error.h"
 #include "runtime/encoding/encoding.h"
 #include "runtime/io/input_file.h"
-#include "runtime/text/wtf8.h"
+#include "runtime/text/compare.h"
 
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <span>
 
 namespace ktrc {
 namespace {
@@ -141,6 +142,23 @@ void mergeRepeats(std::vector<Property> &properties) {
     (place == merged.size() ? merged.emplace_back() : merged[place]) = std::move(property);
   }
   properties = std::move(merged);
+}
+
+void orderAsJava(std::vector<Property> &properties) {
+  mergeRepeats(properties);
+  // The table is read from its last bucket down, and each bucket from its newest key. So is it when it grows.
+  size_t buckets = 11;
+  auto arrange = [&](size_t count) {
+    auto bucketOf = [&](const Property &property) {
+      return (javaHashCode(property.key) & INT32_MAX) % buckets;
+    };
+    std::span filled = std::span(properties).first(count);
+    std::ranges::stable_sort(filled, {}, bucketOf);
+    std::ranges::reverse(filled);
+  };
+  for (; properties.size() > buckets * 3 / 4; buckets = 2 * buckets + 1)
+    arrange(buckets * 3 / 4);
+  arrange(properties.size());
 }
 
 std::string printProperties(const std::vector<Property> &properties, std::string_view comment,

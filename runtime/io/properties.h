@@ -22,6 +22,9 @@ std::vector<Property> readIni(const std::string &path, std::string_view encoding
 /// Keeps one of each key in a section: at the first one's place, with the last one's value.
 void mergeRepeats(std::vector<Property> &properties);
 
+/// Merges repeats, and puts the rest in the order in which Java 8's hash table yields them.
+void orderAsJava(std::vector<Property> &properties);
+
 /// What Java's Properties.store writes: the comment, the time, and a line for each.
 std::string printProperties(const std::vector<Property> &properties, std::string_view comment,
                             std::string_view time);

@@ -1,1 +1,1 @@
-ktrc_runtime_archives(minizip z expat)
+ktrc_runtime_archives(minizip z)

@@ -22,6 +22,8 @@ struct EntryRun {
   Variables variables;
   /// It arrives from the previous entry, and goes on to the next.
   Result &result;
+  /// Whether a loop or a repeating start has been here already, in this run of the job.
+  bool hasRunBefore;
 
   bool flag(std::string_view key) const { return settings[key].flag(); }
   /// A text setting with its variables replaced.

@@ -18,6 +18,7 @@ struct Entry {
   /// The entries that follow a true and a false result.
   std::vector<uint32_t> onSuccess;
   std::vector<uint32_t> onFailure;
+  mutable bool hasRun = false;
 };
 
 const EntryKind &entryKind(std::string name) {
@@ -101,7 +102,9 @@ private:
 
   /// Gives the entries to run next.
   std::span<const uint32_t> execute(const Entry &entry, Result &result) const {
-    EntryRun run{scope, entry.name, entry.settings, scope.snapshot(), result};
+    EntryRun run{scope,          entry.name,
+                 entry.settings, scope.snapshot(),
+                 result,         std::atomic_ref(entry.hasRun).exchange(true)};
     run.log(LogLevel::Detailed, "Starting job entry");
     bool succeeded = false;
     run.attempt([&] { succeeded = entry.kind.run(run); });

@@ -15,7 +15,7 @@ using SharedBlock = std::shared_ptr<RowBlock>;
 SharedBlock &startRows(Context &context, const Attr &layout) {
   std::vector<ResultField> fields;
   for (const Attr &field : layout.items())
-    fields.push_back({field["name"].text(), *typeNamed(field["type"].text())});
+    fields.push_back({field["name"].text(), *typeNamed(field["type"].text()), field["format"].text()});
   return context.arena.make<SharedBlock>(std::make_shared<RowBlock>(std::move(fields)));
 }
 
@@ -39,7 +39,7 @@ void assignVariable(Context &context, const StepRun &step, int64_t reach, Str na
                       fmt::format("Set variable {} to value [{}]", name, value.value_or("")));
 }
 
-/// Gives the caller's rows. `fields` names the columns to take from them.
+/// Gives the caller's rows. `fields` lists the `{name, format, optional}` to take from them.
 class ReadResultRows final : public Operator {
 public:
   using Operator::Operator;
@@ -54,15 +54,16 @@ public:
     Batch &out = work.output();
     out.reserve(count);
     const std::vector<Type> &types = node.outputs[0].types;
-    std::vector<size_t> sources;
+    std::vector<std::optional<size_t>> sources;
     for (size_t column = 0; column < types.size(); ++column)
       sources.push_back(sourceOf(block, column));
     for (size_t row = rows.first + taken; row < rows.first + taken + count; ++row) {
       Value *cells = out.append();
-      for (size_t column = 0; size_t source : sources) {
-        cells[column] =
-            block.fields[source].type == types[column] ? block.value(row, source) : block.text(row, source);
-        ++column;
+      for (size_t column = 0; column < types.size(); ++column) {
+        std::optional<size_t> source = sources[column];
+        cells[column] = !source                                       ? Value()
+                        : block.fields[*source].type == types[column] ? block.value(row, *source)
+                                                                      : block.text(row, *source);
       }
     }
     work.count(Counter::Read, static_cast<int64_t>(count));
@@ -75,16 +76,28 @@ public:
 
 private:
   /// Any field can be taken as text.
-  size_t sourceOf(const RowBlock &block, size_t column) const {
-    const std::string &name = settings["fields"].items()[column].text();
+  std::optional<size_t> sourceOf(const RowBlock &block, size_t column) const {
+    const Attr &field = settings["fields"].items()[column];
+    const std::string &name = field["name"].text();
     Type wanted = node.outputs[0].types[column];
+    auto warn = [&](std::string_view problem) {
+      if (taken == 0)
+        step.log(LogLevel::Minimal, fmt::format("WARNING: the result rows' field `{}` {}", name, problem));
+    };
     std::optional<size_t> source = block.find(name);
-    if (!source)
-      fail("the result rows have no field `{}`", name);
-    if (Type actual = block.fields[*source].type; actual != wanted && wanted != Type::String)
-      fail("the result rows' field `{}` is of type {}, but this step declares {}", name, typeName(actual),
-           typeName(wanted));
-    return *source;
+    if (!source) {
+      if (!field["optional"].flag())
+        fail("the result rows have no field `{}`", name);
+      warn("is missing this time, and reads as null");
+      return std::nullopt;
+    }
+    const ResultField &actual = block.fields[*source];
+    if (actual.type != wanted && wanted != Type::String)
+      fail("the result rows' field `{}` is of type {}, but this step was compiled for {}", name,
+           typeName(actual.type), typeName(wanted));
+    if (wanted != Type::String && !actual.format.empty() && actual.format != field["format"].text())
+      warn("has another mask than this step was compiled for, and keeps the compiled one");
+    return source;
   }
 
   size_t span = 0;

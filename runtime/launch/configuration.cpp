@@ -89,6 +89,20 @@ void addSystemProperties(Variables &properties) {
       properties.set(key, value);
 }
 
+/// Each value is expanded at once with those before it, in Java's order. What remains is expanded when used.
+Variables kettleProperties() {
+  std::string file = kettleFile("kettle.properties");
+  std::vector<Property> lines = pathExists(file) ? readProperties(file) : std::vector<Property>();
+  if (Property added = {"vfs.sftp.userDirIsRoot", "false"};
+      std::ranges::count(lines, added.key, &Property::key) == 0)
+    lines.push_back(std::move(added));
+  orderAsJava(lines);
+  Variables variables;
+  for (const Property &line : lines)
+    variables.set(line.key, variables.expand(line.value));
+  return variables;
+}
+
 void chooseLocale(const Variables &properties) {
   std::string language = properties.get("user.language"), country = properties.get("user.country");
   environment.systemLocale = country.empty() ? language : language + "_" + country;
@@ -161,6 +175,10 @@ std::string executableFolder(const char *programName) {
 
 } // namespace
 
+std::string kettleFile(const std::string &name) {
+  return pathExists(name) ? name : joinPath(environment.kettleFolder, name);
+}
+
 void readKettleSettings() {
   Variables &properties = environment.properties = javaOptions();
   addSystemProperties(properties);
@@ -170,13 +188,10 @@ void readKettleSettings() {
   environment.defaultEncoding = Encoding::named(properties.get("file.encoding")).name();
   chooseLocale(properties);
 
-  Variables defined = properties;
-  std::string file =
-      pathExists("kettle.properties") ? "kettle.properties" : environment.kettleFolder + "/kettle.properties";
-  if (pathExists(file))
-    for (auto &[key, value, section] : readProperties(file))
-      if (!defined.find(key))
-        properties.set(key, std::move(value));
+  kettleProperties().forEach([&](const std::string &key, const std::string &value) {
+    if (!properties.find(key))
+      properties.set(key, value);
+  });
   environment.emptyDiffersFromNull = properties.isOn("KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL");
 }
 

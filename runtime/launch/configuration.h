@@ -9,6 +9,9 @@ namespace ktrc {
 /// settings is there but cannot be read.
 void readKettleSettings();
 
+/// The file of that name in the working folder if there is one, else in `.kettle`.
+std::string kettleFile(const std::string &name);
+
 /// Applies ktrc's own options, and throws for a bad value. A relative `projectFolder` starts at the
 /// executable's folder.
 void applyOptions(const CommandLine &commandLine, const std::string &projectFolder, const char *programName);

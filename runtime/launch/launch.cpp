@@ -64,8 +64,7 @@ std::string describeMoment(int64_t millis) {
 }
 
 bool isKnownRepository(const std::string &name) {
-  std::string file =
-      pathExists("repositories.xml") ? "repositories.xml" : environment.kettleFolder + "/repositories.xml";
+  std::string file = kettleFile("repositories.xml");
   return pathExists(file) && readFile(file).find("<name>" + name + "</name>") != std::string::npos;
 }
 

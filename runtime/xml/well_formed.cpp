@@ -1,4 +1,6 @@
 // Whether bytes are well-formed XML. Namespaces are not checked, and nothing external is loaded.
+#include "runtime/xml/well_formed.h"
+
 #include "runtime/base/builtin.h"
 #include "runtime/encoding/encoding.h"
 #include "runtime/io/file_pieces.h"
@@ -36,6 +38,11 @@ public:
     return isWell;
   }
 
+  std::string fault() const {
+    return "line " + std::to_string(XML_GetCurrentLineNumber(parser)) + ": " +
+           XML_ErrorString(XML_GetErrorCode(parser));
+  }
+
 private:
   XML_Parser parser = XML_ParserCreate(nullptr);
   bool isWell = true;
@@ -45,13 +52,15 @@ bool isWellFormed(Context &context, Bytes bytes) noexcept {
   return Checker(context.arena).add(bytes.view, true);
 }
 
-bool isWellFormedFile(Context &context, Str path) {
-  Checker checker(context.arena);
-  forEachPiece(path, [&](std::string_view piece) { checker.add(piece, false); });
-  return checker.add({}, true);
-}
+bool isWellFormedFile(Context &context, Str path) { return findXmlFault(context.arena, path).empty(); }
 
 } // namespace
+
+std::string findXmlFault(Arena &arena, std::string_view path) {
+  Checker checker(arena);
+  forEachPiece(path, [&](std::string_view piece) { checker.add(piece, false); });
+  return checker.add({}, true) ? "" : checker.fault();
+}
 
 KTRC_BUILTIN(xml_is_well_formed, isWellFormed, Pure);
 KTRC_BUILTIN(xml_is_well_formed_file, isWellFormedFile, Reads);

@@ -10,10 +10,13 @@ static void lowerSetVariables(Entry &entry) {
     return static_cast<int>(reaches[setting.choice({"JVM", "CURRENT_JOB", "PARENT_JOB", "ROOT_JOB"})]);
   };
   Attr lines = Attr::list();
-  for (const Setting &field : entry["fields"].all("field"))
-    lines.add(Attr::dict({{"name", field["variable_name"].text()},
-                          {"value", field["variable_value"].text()},
-                          {"reach", readReach(field["variable_type"])}}));
+  for (const Setting &field : entry["fields"].all("field")) {
+    Attr line =
+        Attr::dict({{"name", field["variable_name"].text()}, {"reach", readReach(field["variable_type"])}});
+    // With no value, the variable is unset.
+    std::string value = field["variable_value"].text();
+    lines.add(value.empty() ? line : line.set("value", value));
+  }
   entry.call("variables.set")
       .set("lines", lines)
       .flag("expand", "replacevars")

@@ -68,12 +68,6 @@ void FileDescriber::addNamedFacts(bool withSize) {
 
 void FileDescriber::addToResult() { b.call("result.add_file", {b.currentStep(), path, b.string("GENERAL")}); }
 
-Ref nextRowNumber(StageBuilder &b) {
-  Ref count = b.state([&] { return b.integer(0); });
-  b.set(count, b.call("integer.add", {b.get(count), b.integer(1)}));
-  return b.get(count);
-}
-
 void upToLimit(StageBuilder &b, Ref number, int64_t limit, ir::Builder::Code code) {
   if (limit > 0)
     b.when(b.call("integer.less_or_equal", {number, b.integer(limit)}), code);
@@ -91,15 +85,6 @@ FieldMeta readTargetField(const Step &step, const Setting &field, Type ifUntyped
   FieldMeta meta = step.newField(field["name"].text(), type == Type::Void ? ifUntyped : type);
   readFieldFormat(field, meta);
   return meta;
-}
-
-Ref trimmed(StageBuilder &b, Ref text, Trim trim) {
-  if (trim == Trim::None)
-    return text;
-  return b.call(trim == Trim::Left    ? "string.trim_left"
-                : trim == Trim::Right ? "string.trim_right"
-                                      : "string.trim",
-                {text});
 }
 
 } // namespace ktrc::frontend

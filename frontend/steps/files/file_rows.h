@@ -39,8 +39,6 @@ private:
   StageBuilder &b;
 };
 
-/// Counts the times that this place is reached, from one.
-ir::Ref nextRowNumber(StageBuilder &b);
 /// Runs the code if the number is within the limit. Zero is no limit.
 void upToLimit(StageBuilder &b, ir::Ref number, int64_t limit, ir::Builder::Code code);
 /// The rows that Get file names and Get subfolder names give for a limit: one fewer, but at least one.
@@ -48,6 +46,5 @@ int64_t readListingLimit(const Setting &limit);
 
 /// Reads a `<field>` that text is converted to.
 FieldMeta readTargetField(const Step &step, const Setting &field, Type ifUntyped);
-ir::Ref trimmed(StageBuilder &b, ir::Ref text, Trim trim);
 
 } // namespace ktrc::frontend

@@ -1,5 +1,6 @@
 // Get file names.
 #include "frontend/steps/files/file_rows.h"
+#include "frontend/steps/rows/row_state.h"
 
 namespace ktrc::frontend {
 
@@ -22,7 +23,7 @@ static void lowerGetFileNames(Step &step) {
                    : listedFiles(step, Attr::dict({{"types", types}, {"mayBeEmpty", mayBeEmpty}}));
 
   step.output(step.map(files, [&](StageBuilder &b) {
-    ir::Ref number = nextRowNumber(b);
+    ir::Ref number = RowCount(b).next();
     upToLimit(b, number, readListingLimit(step["limit"]), [&] {
       FileDescriber file(b);
       if (step["isaddresult"].flag())

@@ -1,5 +1,6 @@
 // Get files rows count: one row for all of the step's files, or one for each input row.
 #include "frontend/steps/files/file_rows.h"
+#include "frontend/steps/rows/row_state.h"
 
 namespace ktrc::frontend {
 
@@ -21,15 +22,15 @@ static void lowerGetFilesRowsCount(Step &step) {
         kind < std::size(separators) ? b.string(separators[kind]) : b.expanded(step["row_separator"].text());
     ir::Ref rows = b.call("file.count_rows", {file.path, separator, b.boolean(step["smartCount"].flag())});
     b.count(Counter::Input);
-    auto startAtZero = [&] { return b.integer(0); };
-    ir::Ref rowCount = b.state(startAtZero), fileCount = b.state(startAtZero);
+    ir::Ref rowCount = b.state([&] { return b.integer(0); });
+    RowCount fileCount(b);
     b.set(rowCount, isPerRow ? rows : b.call("integer.add", {b.get(rowCount), rows}));
-    b.set(fileCount, b.call("integer.add", {b.get(fileCount), b.integer(1)}));
+    fileCount.next();
 
     auto emit = [&] {
       file.add(step["rows_count_fieldname"].textOr("rowscount"), b.get(rowCount), 10);
       if (step["files_count"].flag())
-        file.add(step["files_count_fieldname"].text(), b.get(fileCount), 10);
+        file.add(step["files_count_fieldname"].text(), fileCount.get(), 10);
       b.emitRow();
     };
     if (isPerRow)

@@ -1,6 +1,7 @@
 // Get subfolder names, at any depth.
 #include "frontend/lowering/file_selections.h"
 #include "frontend/steps/files/file_rows.h"
+#include "frontend/steps/rows/row_state.h"
 #include "runtime/io/file_list.h"
 
 namespace ktrc::frontend {
@@ -24,7 +25,7 @@ static void lowerGetSubFolders(Step &step) {
     FileDescriber folder(b);
     // A name that is a file's lists that file.
     b.when(b.call("value.is_null", {b.call("file.size", {folder.path})}), [&] {
-      ir::Ref number = nextRowNumber(b);
+      ir::Ref number = RowCount(b).next();
       upToLimit(b, number, readListingLimit(step["limit"]), [&] {
         folder.add("folderName", folder.path, 500);
         folder.add("short_folderName", "file.base_name", 500);

@@ -1,7 +1,9 @@
 // Load file content in memory.
 #include "frontend/lowering/encodings.h"
+#include "frontend/lowering/value_text.h"
 #include "frontend/lowering/values.h"
 #include "frontend/steps/files/file_rows.h"
+#include "frontend/steps/rows/row_state.h"
 
 namespace ktrc::frontend {
 
@@ -17,7 +19,7 @@ static Rows chooseFiles(Step &step, const Rows &files) {
         return b.call("integer.less", {b.integer(0), b.call("file.size", {path.value})});
       });
     b.when(isWanted, [&] {
-      Ref number = nextRowNumber(b);
+      Ref number = RowCount(b).next();
       b.row.fields.insert(b.row.fields.begin(), {path, {step.newField("", Type::Integer), number}});
       upToLimit(b, number, step["limit"].integer(0), [&] { b.emitRow(); });
     });
@@ -50,8 +52,8 @@ static void lowerLoadFileInput(Step &step) {
       }
       Field text = {meta, isSize
                               ? b.call("integer.java_text", {b.call("file.size", {file.path})})
-                              : trimmed(b, b.call("file.decode", {file.path, content, b.expanded(encoding)}),
-                                        meta.trim)};
+                              : trimText(b, b.call("file.decode", {file.path, content, b.expanded(encoding)}),
+                                         meta.trim)};
       text.meta.type = Type::String;
       b.row.add(meta, convertTo(b, text, meta));
     }

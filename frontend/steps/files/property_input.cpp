@@ -1,7 +1,9 @@
 // Property input: a row for each key of a properties or INI file.
 #include "frontend/lowering/encodings.h"
+#include "frontend/lowering/value_text.h"
 #include "frontend/lowering/values.h"
 #include "frontend/steps/files/file_rows.h"
+#include "frontend/steps/rows/row_state.h"
 
 namespace ktrc::frontend {
 
@@ -15,7 +17,7 @@ static void addField(StageBuilder &b, const Setting &field, Ref properties, Ref 
   if (b.step["resolvevaluevariable"].flag() && !isKey)
     text = expand(b, text);
   FieldMeta meta = readTargetField(b.step, field, Type::String);
-  text = trimmed(b, text, std::exchange(meta.trim, Trim::None));
+  text = trimText(b, text, std::exchange(meta.trim, Trim::None));
   Field source = {meta, text};
   source.meta.type = Type::String;
   Ref value = convertTo(b, source, meta);
@@ -44,7 +46,7 @@ static void lowerPropertyInput(Step &step) {
               : b.call("properties.load", {file.path});
     b.repeat(b.call("properties.count", {properties}), [&](Ref index) {
       // Numbers that start anew with each file start at zero.
-      Ref number = step["resetrownumber"].flag() ? index : nextRowNumber(b);
+      Ref number = step["resetrownumber"].flag() ? index : RowCount(b).next();
       upToLimit(b, number, step["limit"].integer(0), [&] {
         b.guard("PropertyInput001", [&] {
           for (const Setting &field : step["fields"].all("field"))

@@ -1,17 +1,21 @@
 // Copy rows to result.
 #include "frontend/lowering/step.h"
-#include "frontend/lowering/values.h"
+#include "frontend/project.h"
+#include "frontend/steps/job/result_fields.h"
 
 namespace ktrc::frontend {
 
 static void lowerRowsToResult(Step &step) {
   step.transform([&](StageBuilder &b) {
     Attr layout = Attr::list();
+    Layout &made = step.project().resultLayouts.emplace_back();
     std::vector<ir::Ref> arguments;
     for (const Field &given : b.row.fields) {
       Field field = materialize(b, given);
-      layout.add(Attr::dict({{"name", field.meta.name}, {"type", typeName(field.meta.storedType())}}));
       arguments.insert(arguments.end(), {field.value, valueAs(b, field, Type::String)});
+      // Such a length depends on this transformation's variables.
+      field.meta.lengthAtRunTime = nullptr;
+      layout.add(describeResultField(made.emplace_back(field.meta)));
     }
     ir::Ref block = b.once([&] { return b.call("result.start_rows", {b.settings(layout)}); });
     arguments.insert(arguments.begin(), block);

@@ -1,17 +1,17 @@
 // Converts files between DOS and Unix line endings, in place.
 #include "runtime/base/ascii.h"
+#include "runtime/io/file_pieces.h"
 #include "runtime/io/output_file.h"
 #include "runtime/job/file_work.h"
 
 namespace ktrc {
 
 static void forEachByte(const std::string &path, FunctionRef<void(char previous, char byte)> visit) {
-  InputFile file(path);
-  std::string buffer(size_t{64} << 10, '\0');
   char previous = '\0';
-  while (size_t size = file.read(buffer.data(), buffer.size()))
-    for (char byte : std::string_view(buffer.data(), size))
+  forEachPiece(path, [&](std::string_view piece) {
+    for (char byte : piece)
       visit(std::exchange(previous, byte), byte);
+  });
 }
 
 /// Whether every CR and every LF is part of a pair.

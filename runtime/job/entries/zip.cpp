@@ -1,7 +1,7 @@
 // Packs files into a zip archive. The sources are deleted or moved only once the archive is whole.
 #include "runtime/base/ascii.h"
 #include "runtime/io/file_operations.h"
-#include "runtime/io/input_file.h"
+#include "runtime/io/file_pieces.h"
 #include "runtime/io/path.h"
 #include "runtime/io/wildcard.h"
 #include "runtime/io/zip_format.h"
@@ -45,7 +45,7 @@ public:
   }
 
   void add(const Member &member, int level, const Scope &job) {
-    InputFile input(member.path);
+
     tm now = localFields(currentMillis());
     zip_fileinfo info = {};
     auto &time = info.tmz_date;
@@ -57,12 +57,11 @@ public:
     check(zipOpenNewFileInZip4_64(archive, member.name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr,
                                   Z_DEFLATED, level, 0, -MAX_WBITS, memoryLevel, Z_DEFAULT_STRATEGY, nullptr,
                                   0, 0, zip::utf8Name, isLarge));
-    std::string buffer(size_t{256} << 10, '\0');
-    while (size_t size = input.read(buffer.data(), buffer.size())) {
+    forEachPiece(member.path, [&](std::string_view piece) {
       if (job.isStopped())
         fail("stopped while writing '{}'", path);
-      check(zipWriteInFileInZip(archive, buffer.data(), static_cast<unsigned>(size)));
-    }
+      check(zipWriteInFileInZip(archive, piece.data(), static_cast<unsigned>(piece.size())));
+    });
     check(zipCloseFileInZip(archive));
   }
 
