@@ -30,6 +30,26 @@ public:
                   (enclosure.empty() || enclosure[0] == shape.quote);
   }
 
+  std::string doubtAboutHeader(Str text) const override {
+    Str header = text.substr(0, findAny(text, 0, '\n', '\r'));
+    if (size_t other = header.find_first_of(",;\t|"); header.find(separator) == Str::npos)
+      return other == Str::npos || shape.fields.size() == 1
+                 ? ""
+                 : fmt::format("holds '{}', but not the step's separator '{}'", header[other], separator);
+    std::vector<Str> found, declared;
+    for (size_t at = 0; at <= header.size() && found.size() < shape.fields.size();) {
+      Str name = header.substr(at, header.find(separator, at) - at);
+      at += name.size() + separator.size();
+      if (name.size() >= 2 * enclosure.size() && name.starts_with(enclosure) && name.ends_with(enclosure))
+        name = name.substr(enclosure.size(), name.size() - 2 * enclosure.size());
+      declared.push_back(shape.fields[found.size()].text());
+      found.push_back(name);
+    }
+    if (found != declared && std::ranges::is_permutation(found, declared))
+      return "has the step's fields in another order; they are read by position, not by name";
+    return {};
+  }
+
 private:
   struct Field {
     Str text;

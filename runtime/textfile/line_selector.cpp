@@ -95,6 +95,8 @@ static std::optional<Str> nextRawLine(Str text, size_t &at) {
 bool LineSelector::select(TextBuffer &text, bool isLast, Selection &selection) {
   file.rest.append(text.view());
   text.resize(0);
+  if (file.rest.size() < file.retrySize && !isLast)
+    return true;
   output = &text;
   selected = &selection;
   Str source = file.rest.view();
@@ -121,6 +123,7 @@ bool LineSelector::select(TextBuffer &text, bool isLast, Selection &selection) {
   }
   lineAt(at);
   file.rest.dropFront(at);
+  file.retrySize = retrySizeFor(file.rest.size());
   scratch.reset();
   bool goesOn = !isLast && !file.isStopped && !isFull;
   if (!goesOn && file.rowLines > 0)

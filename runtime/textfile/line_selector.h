@@ -46,6 +46,7 @@ private:
     ReadState state;
     /// What is left of the last chunk.
     TextBuffer rest;
+    size_t retrySize = 0;
     int64_t lineNumber = 1;
     int64_t linesSeen = 0;
     int64_t linesKept = 0;

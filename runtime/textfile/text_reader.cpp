@@ -93,7 +93,7 @@ public:
     if (!chunk.file)
       return;
     if (chunk.isFirst)
-      startFile();
+      startFile(work, chunk);
     if (!correctGuess(work, chunk))
       return work.output().clear();
     const Records &records = chunk.records;
@@ -186,7 +186,13 @@ private:
       std::copy(values.begin(), values.end(), rows.row(row) + 1);
   }
 
-  void startFile() {
+  void startFile(Work &work, const Chunk &chunk) {
+    if (std::string doubt = headerLines == 1 ? tokenizer->doubtAboutHeader(chunk.text.view()) : "";
+        !doubt.empty()) {
+      work.context.origin = 0;
+      work.morsel.log(step, LogLevel::Minimal,
+                      fmt::format("WARNING: the header of '{}' {}", chunk.file->path, doubt));
+    }
     state = tokenizer->initialState(headerLines);
     unfinished.resize(0);
     line = 1;
@@ -206,13 +212,12 @@ private:
       work.output().clear();
       fail("{}, line {}: a record has not ended after 1 GiB; is an enclosure left open?", file->path, line);
     }
-    // A huge record is tried again only when it has doubled, which keeps the work linear.
+
     if (unfinished.size() < retrySize && !chunk.isLast)
       return false;
     std::swap(chunk.text, unfinished);
     split(work, chunk, state);
-    size_t rest = chunk.text.size() - chunk.records.consumed;
-    retrySize = rest > (1 << 20) ? 2 * rest : 0;
+    retrySize = retrySizeFor(chunk.text.size() - chunk.records.consumed);
     return true;
   }
 

@@ -87,9 +87,12 @@ public:
   }
 
   void close(Outcome outcome) override {
-    if (outcome == Outcome::Keep)
-      for (auto &[path, target] : targets)
+    for (auto &[path, target] : targets) {
+      if (outcome == Outcome::Keep)
         target.file.publish();
+      else if (settings["append"].flag())
+        finishAfterFailure(target.file);
+    }
     targets.clear();
   }
 
@@ -105,6 +108,16 @@ private:
 
   /// With file names in rows, at most this many files hold a descriptor and a buffer.
   static constexpr size_t maxActive = 200;
+
+  /// An append cannot be taken back, so it should at least hold every row before the failure, and be a whole
+  /// gzip.
+  void finishAfterFailure(OutputFile &file) const {
+    try {
+      file.finish();
+    } catch (const Error &error) {
+      step.log(LogLevel::Error, error.message);
+    }
+  }
 
   std::string dotExtension() const {
     std::string extension = expanded("extension");

@@ -17,6 +17,10 @@ struct ReadState {
   Swallow swallow = Swallow::None;
 };
 
+/// The size that an unfinished record must reach before it is read again. Waiting for a huge one to double
+/// keeps the work linear.
+constexpr size_t retrySizeFor(size_t size) { return size > (1 << 20) ? 2 * size : 0; }
+
 /// Immutable, so threads may share it.
 class Tokenizer {
 public:
@@ -34,6 +38,8 @@ public:
   std::optional<Str> nextLine(Str text, size_t &at, bool isLast, ReadState &state,
                               RecordWriter *out = nullptr) const;
   virtual ChunkOptions chunkOptions() const;
+  /// What the header line at the start of the text suggests is wrong with the step's settings, if anything.
+  virtual std::string doubtAboutHeader(Str /*text*/) const { return {}; }
 
 protected:
   static constexpr size_t unfinished = Str::npos;

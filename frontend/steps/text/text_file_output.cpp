@@ -85,5 +85,6 @@ static void lowerTextFileOutput(Step &step) {
   step.output(passedOn);
 }
 KTRC_STEP(TextFileOutput, lowerTextFileOutput);
+KTRC_STEP(TextFileOutputLegacy, lowerTextFileOutput);
 
 } // namespace ktrc::frontend
