@@ -48,6 +48,11 @@ public:
   void repeat(Ref count, FunctionRef<void(Ref index)> code);
   void attempt(Code code, FunctionRef<void(Ref error)> handler);
 
+  /// The block being written. Until it ends, `appendTo` adds to it from within a nested block, ahead of the
+  /// instruction that holds that block. This declares a variable whose need shows only later.
+  Block &currentBlock() const { return *current; }
+  void appendTo(Block &target, Code code);
+
   /// Computes a value when the step initialises. The code may use only constants and other such values.
   Ref once(Expression code);
   void inSetup(Code code);
@@ -75,7 +80,6 @@ protected:
 private:
   Ref append(Instruction instruction, Type result = Type::Void);
   Block capture(Code code);
-  void appendTo(Block &target, Code code);
   void labelled(Op op, FunctionRef<void(Label)> code);
 
   StepId step;

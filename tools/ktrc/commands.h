@@ -7,5 +7,6 @@ namespace ktrc::tool {
 
 int compile(const Options &options);
 int run(const Options &options);
+int explain(const Options &options);
 
 } // namespace ktrc::tool

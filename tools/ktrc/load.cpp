@@ -5,6 +5,7 @@
 #include "ir/passes/passes.h"
 #include "ir/verifier.h"
 #include "runtime/io/input_file.h"
+#include "tools/ktrc/explain.h"
 
 #include <fmt/core.h>
 
@@ -18,7 +19,10 @@ static std::optional<ir::Module> readModule(const Options &options) {
     return ir::parse(readFile(options.input));
   frontend::Diagnostics diagnostics;
   frontend::Project project(diagnostics);
+  project.scriptTier = options.scriptTier;
   project.load(options.input);
+  if (options.command == Command::Explain)
+    fmt::print("{}", explainRemarks(project.remarks));
   for (const frontend::Diagnostic &diagnostic : diagnostics.all())
     fmt::print(stderr, "{}", diagnostic.render());
   if (diagnostics.errorCount() == 0)

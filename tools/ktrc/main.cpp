@@ -11,6 +11,8 @@ int main(int argumentCount, char **arguments) {
   if (std::optional<int> status = parseOptions(argumentCount, arguments, options))
     return *status;
   try {
+    if (options.command == Command::Explain)
+      return explain(options);
     return options.command == Command::Run ? run(options) : compile(options);
   } catch (const std::exception &error) {
     fmt::print(stderr, "ktrc: error: {}\n", error.what());

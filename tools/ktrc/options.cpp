@@ -9,12 +9,20 @@ static void addSourceOptions(CLI::App &app, Options &options) {
   app.add_option("file", options.input, "A job (.kjb), a transformation (.ktr) or IR text (.kir)")
       ->required();
   app.add_flag("!--no-passes", options.optimize, "Leave the IR as the front end made it");
+  using frontend::ScriptTier;
+  app.add_option_function<std::string>(
+         "--script-tier",
+         [&](const std::string &tier) {
+           options.scriptTier = tier == "native" ? ScriptTier::Native : ScriptTier::Engine;
+         },
+         "Run all JavaScript on this tier, or fail")
+      ->check(CLI::IsMember({"native", "engine"}));
 }
 
 static void addCompileOptions(CLI::App &app, Options &options) {
   app.description("Compiles a Kettle job or transformation into a standalone executable.");
   app.footer("Other commands, each with its own --help:\n  ktrc run FILE [ARGUMENT...]    Run at once, on "
-             "the interpreter");
+             "the interpreter\n  ktrc explain FILE              Show the stages, and how each script runs");
   app.set_version_flag("--version", "ktrc " KTRC_VERSION);
   app.add_option("-o,--output", options.output,
                  "Where to write; by default the file's name without its extension");
@@ -39,11 +47,14 @@ static void addRunOptions(CLI::App &app, Options &options) {
 
 std::optional<int> parseOptions(int argumentCount, const char *const *arguments, Options &options) {
   std::string word = argumentCount > 1 ? arguments[1] : "";
-  options.command = word == "run" ? Command::Run : Command::Compile;
+  options.command = word == "run" ? Command::Run : word == "explain" ? Command::Explain : Command::Compile;
   int skipped = options.command == Command::Compile ? 0 : 1;
   CLI::App app("", skipped ? "ktrc " + word : "ktrc");
   addSourceOptions(app, options);
-  (options.command == Command::Run ? addRunOptions : addCompileOptions)(app, options);
+  if (options.command == Command::Explain)
+    app.description("Shows the stages of each transformation, and how each script runs and why.");
+  else
+    (options.command == Command::Run ? addRunOptions : addCompileOptions)(app, options);
   try {
     app.parse(argumentCount - skipped, arguments + skipped);
   } catch (const CLI::ParseError &error) {

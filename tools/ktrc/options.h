@@ -1,6 +1,8 @@
 // The compiler's command line.
 #pragma once
 
+#include "frontend/script_tier.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,12 +10,13 @@
 
 namespace ktrc::tool {
 
-enum class Command : uint8_t { Compile, Run };
+enum class Command : uint8_t { Compile, Run, Explain };
 enum class Emit : uint8_t { Executable, Ir, Llvm, Object };
 
 struct Options {
   Command command = Command::Compile;
   std::string input;
+  frontend::ScriptTier scriptTier = frontend::ScriptTier::Best;
   bool optimize = true;
 
   std::string output;
