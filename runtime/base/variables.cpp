@@ -180,7 +180,30 @@ struct Variables::Table {
       slots[slotOf(Key(variables[i].name))] = i + 1;
   }
 
-  /// One pass, for references that open with the two characters.
+  /// The usual case in a single pass: every `$` and `%` belongs to a reference to a value that holds neither,
+  /// so the order of Kettle's three passes cannot matter. Gives nothing for any other text.
+  std::optional<Str> substitutePlain(Arena &arena, Str text, const char *mark) const {
+    const char *copied = text.data(), *end = copied + text.size();
+    TextBuilder out = TextBuilder::start(arena, text.size() + 128);
+    for (; mark != end; mark = scan<'$', '%'>(copied, end)) {
+      const char *close = scan<'$', '%', '}'>(mark + 2, end);
+      bool isUnix = mark[0] == '$' && mark[1] == '{' && close < end && *close == '}';
+      bool isWindows =
+          mark[0] == '%' && mark[1] == '%' && close + 1 < end && close[0] == '%' && close[1] == '%';
+      const Variable *variable = isUnix || isWindows ? find({mark + 2, close}) : nullptr;
+      if (!variable || variable->hasMarks) {
+        arena.shrink(out.data, out.capacity, 0);
+        return std::nullopt;
+      }
+      appendOverreading(arena, out, {copied, mark});
+      appendOverreading(arena, out, variable->value);
+      copied = close + 1 + isWindows;
+    }
+    appendOverreading(arena, out, {copied, end});
+    return out.finish(arena);
+  }
+
+  /// One of Kettle's passes, for references that open with the two characters.
   template <char first, char second>
   Str substitute(Arena &arena, Str text, unsigned nesting = 0) const {
     constexpr bool isWindows = first == '%';
@@ -276,11 +299,15 @@ std::string Variables::expand(std::string_view text) const {
 }
 
 Str Variables::expand(Arena &arena, Str text) const {
-  if (text.empty())
+  const char *mark = scan<'$', '%'>(text.begin(), text.end());
+  if (mark == text.end())
     return text;
-  if (table)
+  if (table) {
+    if (std::optional<Str> plain = table->substitutePlain(arena, text, mark))
+      return *plain;
     text = table->substitute<'$', '{'>(arena, table->substitute<'%', '%'>(arena, text));
-  return scan<'$'>(text.begin(), text.end()) == text.end() ? text : expandHex(arena, text);
+  }
+  return expandHex(arena, text);
 }
 
 bool Variables::hasReferences(std::string_view text) {

@@ -73,8 +73,8 @@ void Pipeline::produce(Lock &lock) {
   morsel.context.origin = afterLastRow;
   bool produced = false;
   try {
-    if (stopRequested)
-      throw Error("stopped by a signal", Severity::Fatal);
+    if (execution.scope.isStopped())
+      throw Error("stopped by a signal, or by the job", Severity::Fatal);
     Work work(morsel, source);
     produced = execution.operators[source.index]->produce(work);
   } catch (...) {
@@ -207,8 +207,8 @@ void Pipeline::flush(Morsel &morsel) {
   }
   if (morsel.sequence >= firstDropped)
     throw Error("", Severity::Stop);
-  if (stopRequested)
-    throw Error("stopped by a signal", Severity::Fatal);
+  if (execution.scope.isStopped())
+    throw Error("stopped by a signal, or by the job", Severity::Fatal);
 }
 
 void Pipeline::waitForChange(Lock &lock) {

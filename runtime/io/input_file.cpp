@@ -1,5 +1,6 @@
 #include "runtime/io/input_file.h"
 
+#include "runtime/base/environment.h"
 #include "runtime/base/error.h"
 #include "runtime/io/zip_format.h"
 
@@ -174,7 +175,7 @@ size_t InputFile::readStored(char *buffer, size_t capacity) {
     ssize_t size = ::read(descriptor, buffer, capacity);
     if (size >= 0)
       return size;
-    if (errno != EINTR)
+    if (errno != EINTR || stopRequested)
       failWithErrno("read", name);
   }
 }

@@ -15,6 +15,8 @@
 #include <csignal>
 #include <cstdio>
 
+#include <unistd.h>
+
 namespace ktrc {
 namespace {
 
@@ -37,7 +39,13 @@ void handleSignals() {
   // A second signal ends the process at once.
   struct sigaction action = {};
   action.sa_flags = SA_RESETHAND;
-  action.sa_handler = [](int) { stopRequested = true; };
+  action.sa_handler = [](int) {
+    stopRequested = true;
+    // In case something waits without end, on a pipe or a server.
+    constexpr unsigned graceSeconds = 6;
+    signal(SIGALRM, [](int) { _exit(Failed); });
+    alarm(graceSeconds);
+  };
   sigaction(SIGTERM, &action, nullptr);
   sigaction(SIGINT, &action, nullptr);
   // A closed pipe is an error of the write. Unlike SIG_IGN, a handler is not handed on to child processes.
