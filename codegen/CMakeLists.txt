@@ -19,21 +19,25 @@ target_link_libraries(ktrc_link PUBLIC ktrc_ir)
 target_link_options(ktrc_link INTERFACE LINKER:--export-dynamic-symbol=_ZN4ktrc*,--export-dynamic-symbol=_ZNK4ktrc*
                     LINKER:--export-dynamic-symbol=_ZN3fmt*)
 
-# What every executable is linked with, besides its own object and the runtime, as a response file for lld.
-get_property(inputs GLOBAL PROPERTY KTRC_RUNTIME_ARCHIVES)
-list(REMOVE_DUPLICATES inputs)
-foreach(name libstdc++.a libm.a libgcc.a libgcc_eh.a libc.a crt1.o crti.o crtbeginT.o crtend.o crtn.o)
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name}
-                  OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
-  file(REAL_PATH ${path} path)
-  set(system_${name} ${path})
-  if(name MATCHES "^lib")
-    list(APPEND inputs ${path})
-  endif()
-endforeach()
-list(JOIN inputs "\n" inputs)
+# What executables are linked with, before and after their own objects, as response files for lld.
+function(ktrc_write_link_arguments name flags)
+  foreach(file IN LISTS ARGN)
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${file}
+                    OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
+    file(REAL_PATH ${path} path)
+    list(APPEND flags ${path})
+  endforeach()
+  list(JOIN flags "\n" flags)
+  file(CONFIGURE OUTPUT ${KTRC_SUPPORT_DIR}/${name}.args CONTENT "${flags}\n")
+endfunction()
+
+get_property(archives GLOBAL PROPERTY KTRC_RUNTIME_ARCHIVES)
+list(REMOVE_DUPLICATES archives)
 # nostart-stop-gc keeps the rows of the tables that the linker assembles (runtime/base/registry.h).
-set(flags "-static --gc-sections --icf=safe --eh-frame-hdr -z nostart-stop-gc")
-file(CONFIGURE OUTPUT ${KTRC_SUPPORT_DIR}/link-first.args
-     CONTENT "${flags}\n${system_crt1.o}\n${system_crti.o}\n${system_crtbeginT.o}\n")
-file(CONFIGURE OUTPUT ${KTRC_SUPPORT_DIR}/link-last.args CONTENT "${inputs}\n${system_crtend.o}\n${system_crtn.o}\n")
+set(common "--gc-sections --icf=safe --eh-frame-hdr -z nostart-stop-gc")
+# A shared library must use its own OpenSSL and zlib, not the parts of them that the executable holds.
+set(dynamic "--exclude-libs=ALL --dynamic-linker=/lib64/ld-linux-x86-64.so.2 -L/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
+ktrc_write_link_arguments(static-first "${common} -static" crt1.o crti.o crtbeginT.o)
+ktrc_write_link_arguments(static-last "${archives}" libstdc++.a libm.a libgcc.a libgcc_eh.a libc.a crtend.o crtn.o)
+ktrc_write_link_arguments(dynamic-first "${common} ${dynamic}" crt1.o crti.o crtbegin.o)
+ktrc_write_link_arguments(dynamic-last "${archives}" libstdc++.a libm.so libgcc.a libgcc_eh.a libc.so crtend.o crtn.o)

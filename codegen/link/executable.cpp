@@ -3,6 +3,7 @@
 #include "codegen/link/linker.h"
 #include "codegen/link/object_cache.h"
 #include "ir/describe.h"
+#include "ir/linking.h"
 #include "ir/printer.h"
 #include "runtime/base/error.h"
 
@@ -94,7 +95,7 @@ void buildExecutable(const ir::Module &module, const std::string &path, const Bu
   std::vector<std::string> symbols = ir::requiredSymbols(module);
   if (options.interpret)
     addBuiltins(module, symbols);
-  linkExecutable(objects, symbols, path, options);
+  linkExecutable({std::move(objects), std::move(symbols), ir::sharedLibrariesOf(module)}, path, options);
 }
 
 } // namespace ktrc::codegen

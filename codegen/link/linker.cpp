@@ -51,20 +51,23 @@ static bool succeeds(std::vector<std::string> command) {
   return waitpid(child, &status, 0) == child && status == 0;
 }
 
-void linkExecutable(const std::vector<std::string> &objects, const std::vector<std::string> &symbols,
-                    const std::string &path, const BuildOptions &options) {
+void linkExecutable(const LinkInputs &inputs, const std::string &path, const BuildOptions &options) {
   const std::string &support = options.supportFolder;
-  std::vector<std::string> command = {KTRC_LINKER, "-o", path, "@" + support + "/link-first.args"};
+  std::string_view kind = inputs.sharedLibraries.empty() ? "static" : "dynamic";
+  std::vector<std::string> command = {KTRC_LINKER, "-o", path,
+                                      fmt::format("@{}/{}-first.args", support, kind)};
   if (!options.keepSymbols)
     command.emplace_back("--strip-all");
-  for (const std::string &symbol : symbols)
+  for (const std::string &symbol : inputs.symbols)
     command.push_back("--undefined=" + symbol);
   ScratchFolder scratch;
-  for (const std::string &object : objects)
+  for (const std::string &object : inputs.objects)
     command.push_back(scratch.add(object));
   for (std::string_view archive : {"runtime", "interpreter", "ir"})
     command.push_back(fmt::format("{}/libktrc_{}.a", support, archive));
-  command.push_back("@" + support + "/link-last.args");
+  for (const std::string &library : inputs.sharedLibraries)
+    command.push_back("-l:" + library);
+  command.push_back(fmt::format("@{}/{}-last.args", support, kind));
   if (!succeeds(std::move(command)))
     fail("cannot link '{}'", path);
 }

@@ -4,8 +4,15 @@
 
 namespace ktrc::codegen {
 
-/// Runs lld on objects held in memory. `symbols` pull members out of the runtime's archive.
-void linkExecutable(const std::vector<std::string> &objects, const std::vector<std::string> &symbols,
-                    const std::string &path, const BuildOptions &options);
+struct LinkInputs {
+  /// The bytes of object files.
+  std::vector<std::string> objects;
+  /// These pull members out of the runtime's archive.
+  std::vector<std::string> symbols;
+  /// With none, the executable is static.
+  std::vector<std::string> sharedLibraries;
+};
+
+void linkExecutable(const LinkInputs &inputs, const std::string &path, const BuildOptions &options);
 
 } // namespace ktrc::codegen

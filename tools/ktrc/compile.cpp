@@ -1,4 +1,5 @@
 #include "codegen/link/executable.h"
+#include "ir/linking.h"
 #include "ir/printer.h"
 #include "runtime/base/error.h"
 #include "runtime/io/output_file.h"
@@ -59,6 +60,8 @@ int compile(const Options &options) {
     write(
         output,
         compileWhole(*module, options.emit == Emit::Llvm ? UnitFormat::LlvmText : UnitFormat::Object, build));
+  for (const std::string &library : ir::sharedLibrariesOf(*module))
+    fmt::print(stderr, "ktrc: note: the executable is dynamic, and needs {} where it runs\n", library);
   return 0;
 }
 

@@ -1,0 +1,12 @@
+// What a module asks of the linker, beyond the operators, entries and built-ins that it names.
+#pragma once
+
+#include "ir/module.h"
+
+namespace ktrc::ir {
+
+/// Makes the executable dynamic, and has it load a library such as "libpq.so.5" when it starts.
+void requireSharedLibrary(Module &module, std::string_view fileName);
+std::vector<std::string> sharedLibrariesOf(const Module &module);
+
+} // namespace ktrc::ir
