@@ -5,6 +5,21 @@
 
 namespace ktrc {
 
+/// A String for which null is as good as empty, so that its tag need not even be computed.
+struct TextOrNull {
+  const char *data;
+  size_t size;
+
+  Str text() const { return {data, size}; }
+};
+
+template <>
+struct Cell<TextOrNull> {
+  static constexpr Type type = Type::String;
+  static constexpr bool strict = false;
+  static TextOrNull get(const Value &value) { return {value.data, value.size}; }
+};
+
 static TextBuilder startLine(Context &context, int64_t expectedSize) noexcept {
   return TextBuilder::start(context.lines, expectedSize);
 }
@@ -25,7 +40,7 @@ static TextBuilder appendByte(Context &context, TextBuilder line, Value byte) {
 }
 
 /// For separators and line ends.
-static TextBuilder appendMark(Context &context, TextBuilder line, Value mark) {
+static TextBuilder appendMark(Context &context, TextBuilder line, TextOrNull mark) {
   if (mark.size == 1)
     line.append(context.lines, *mark.data);
   else
@@ -37,12 +52,12 @@ static TextBuilder appendMark(Context &context, TextBuilder line, Value mark) {
 static constexpr uint32_t stride = 32;
 
 /// Null text has no size, but no bytes to read either.
-static const char *readableBytes(const Value &text, const void *fallback) {
+static const char *readableBytes(TextOrNull text, const void *fallback) {
   return text.size ? text.data : static_cast<const char *>(fallback);
 }
 
-static TextBuilder appendPlain(Context &context, TextBuilder line, Value text) {
-  char *to = line.reserve(context.lines, size_t{text.size} + stride);
+static TextBuilder appendPlain(Context &context, TextBuilder line, TextOrNull text) {
+  char *to = line.reserve(context.lines, text.size + stride);
   const char *from = readableBytes(text, to);
   size_t at = 0;
 #pragma clang loop unroll(disable)
@@ -56,13 +71,13 @@ static TextBuilder appendPlain(Context &context, TextBuilder line, Value text) {
 }
 
 /// Copies the text and tests it in the same pass. One branch sends all that is long or suspect out of line.
-static TextBuilder appendString(Context &context, TextBuilder line, Value text, const LineStyle &style,
+static TextBuilder appendString(Context &context, TextBuilder line, TextOrNull text, const LineStyle &style,
                                 bool isForced) {
   if (line.size + stride + 2 <= line.capacity) [[likely]] {
     char *to = line.data + line.size + isForced;
     const char *from = readableBytes(text, &style);
     uint64_t suspects = style.copyAndTest(to, from) | style.copyAndTest(to + 16, from + 16) << 16;
-    if (text.size <= static_cast<uint32_t>(__builtin_ctzll(suspects | style.firstUntested))) [[likely]] {
+    if (text.size <= static_cast<size_t>(__builtin_ctzll(suspects | style.firstUntested))) [[likely]] {
       if (isForced) {
         to[-1] = to[text.size] = style.enclosure[0];
         line.size += text.size ? 2 : 0;
