@@ -4,7 +4,7 @@
 //   regex.matches(java.regex($1, 0), $0)     calls; `$0` is the receiver, or else the first argument
 //   struct.get:Builder($0, 0)                the type of a built-in that returns any type, unless it comes
 //   last 12  -0.5  true  'text'  null:String      constants; `$class` is the name of the member's class
-//   first; second                            the last one gives the result
+//   first; second                            the last gives the result; the others' become further arguments
 #pragma once
 
 #include "runtime/java/table.h"
@@ -40,9 +40,14 @@ inline const Recipe &recipeOf(const Member &member) { return recipeFrom(member.r
 /// Turns `$0` into the other type, as an assignment, a cast or Rhino would, and fails where a cast would.
 /// Nothing if there is no such conversion.
 std::optional<std::string> conversionRecipe(const JavaType &from, const JavaType &to);
+/// The same for an argument that `resolve` has accepted. Rhino turns any object into text or a number.
+std::optional<std::string> argumentRecipe(const JavaType &from, const JavaType &to);
 /// Gives what `"" + $0` gives in Java.
 std::string textRecipe(const JavaType &from);
 /// Gives whether the Object `$0` is an instance of the type.
 std::string instanceRecipe(const JavaType &of);
+
+/// A recipe that names a built-in of each source file that the recipes above may need.
+extern const std::string_view builtinsOfConversions;
 
 } // namespace ktrc::java

@@ -98,6 +98,10 @@ struct Overload {
 Overload resolve(std::span<const Member *const> candidates, TypeList arguments, Dialect dialect);
 /// Whether Java allows the assignment without a cast, perhaps by boxing or unboxing.
 bool isAssignable(const JavaType &from, const JavaType &to);
+/// The type of an argument that `overload` takes at this position. A receiver does not count.
+const JavaType &parameterType(Overload overload, size_t position);
+/// The type that the items of an array are stored as: their own if primitive, else Object.
+const JavaType &storedItemType(const JavaType &item);
 
 /// The symbols that an executable must link to use the table when it runs.
 std::vector<std::string> symbolsOfTable();

@@ -187,8 +187,8 @@ static size_t readGroupReference(const Regex &regex, Str replacement, size_t &at
   return *group;
 }
 
-static void appendReplacement(Arena &arena, TextBuilder &out, const Regex &regex, const Match &match,
-                              Str replacement) {
+void appendReplacement(Arena &arena, TextBuilder &out, const Regex &regex, const Match &match,
+                       Str replacement) {
   size_t copied = 0;
   for (size_t at = 0; at < replacement.size();) {
     char c = replacement[at++];

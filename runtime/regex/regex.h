@@ -5,6 +5,7 @@
 //   regex.compile(pattern, flags) -> Object      regex.matches(regex, text), regex.contains(regex, text)
 #pragma once
 
+#include "runtime/base/text_builder.h"
 #include "runtime/text/text_list.h"
 
 #include <memory>
@@ -77,5 +78,9 @@ private:
   struct Compiled;
   std::unique_ptr<Compiled> compiled;
 };
+
+/// Appends what `Regex::replace` puts in the place of one match.
+void appendReplacement(Arena &arena, TextBuilder &out, const Regex &regex, const Match &match,
+                       Str replacement);
 
 } // namespace ktrc
