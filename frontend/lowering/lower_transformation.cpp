@@ -48,9 +48,9 @@ static void lowerStep(StepGraph &graph, size_t position) {
 
 static void accountForDocument(const Setting &root) {
   Setting info = root["info"];
-  info.ignore({"description", "extended_description", "trans_version", "trans_status", "directory",
-               "created_user", "created_date", "modified_user", "modified_date", "key_for_session_key",
-               "is_key_private"});
+  info.ignore({"filename", "description", "extended_description", "trans_version", "trans_status",
+               "directory", "created_user", "created_date", "modified_user", "modified_date",
+               "key_for_session_key", "is_key_private"});
   // These tune Kettle's threads, queues and progress lines.
   info.ignore({"trans_type", "size_rowset", "sleep_time_empty", "sleep_time_full", "feedback_shown",
                "feedback_size", "using_thread_priorities", "capture_step_performance",

@@ -20,7 +20,11 @@ Setting Step::document() const { return graph.root; }
 Setting Step::settings() const { return graph.vertices[position].setting; }
 
 FieldMeta Step::newField(std::string fieldName, Type type) const {
-  return {.name = std::move(fieldName), .type = type, .origin = name()};
+  bool isNumeric = type == Type::Integer || type == Type::Number || type == Type::BigNumber;
+  return {.name = std::move(fieldName),
+          .type = type,
+          .defaultMaskOf = isNumeric ? type : Type::Void,
+          .origin = name()};
 }
 
 void gather(std::optional<Rows> &gathered, const Rows &rows) {

@@ -42,6 +42,7 @@ static FieldMeta readTarget(const Step &step, const Setting &row, const Calculat
   meta.length = static_cast<int>(row["value_length"].integer(-1));
   meta.precision = static_cast<int>(row["value_precision"].integer(-1));
   meta.mask = row["conversion_mask"].text();
+  meta.defaultMaskOf = Type::Void;
   meta.decimalSymbol = row["decimal_symbol"].text();
   meta.groupingSymbol = row["grouping_symbol"].text();
   meta.currencySymbol = row["currency_symbol"].text();

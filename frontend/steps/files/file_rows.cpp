@@ -83,6 +83,7 @@ int64_t readListingLimit(const Setting &limit) {
 FieldMeta readTargetField(const Step &step, const Setting &field, Type ifUntyped) {
   Type type = readType(field["type"]);
   FieldMeta meta = step.newField(field["name"].text(), type == Type::Void ? ifUntyped : type);
+  meta.defaultMaskOf = Type::Void;
   readFieldFormat(field, meta);
   return meta;
 }

@@ -41,7 +41,7 @@ FieldMeta &addNamedField(StageBuilder &b, Row &row, const Setting &name, ir::Ref
     name.error("missing-setting", "gives no name to the field that it adds");
   else if (Variables::hasReferences(name.text()))
     name.unsupported("a variable in the name of a new field");
-  row.add(computedField(b.step, name.text(), b.typeOf(value)), value);
+  row.add(b.step.newField(name.text(), b.typeOf(value)), value);
   return row.fields.back().meta;
 }
 

@@ -58,7 +58,7 @@ static void lowerSequence(Step &step) {
       value = b.get(counter);
       b.set(counter, following(b, value, start, increment, limit));
     }
-    b.row.add(computedField(step, step["valuename"].text(), Type::Integer), value);
+    b.row.add(step.newField(step["valuename"].text(), Type::Integer), value);
   });
 }
 KTRC_STEP(Sequence, lowerSequence);

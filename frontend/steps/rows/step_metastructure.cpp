@@ -13,7 +13,7 @@ static int reportedPrecision(const FieldMeta &meta) {
 static Row describeField(StageBuilder &b, int64_t position, const FieldMeta &meta) {
   Row row;
   auto add = [&](std::string name, ir::Ref value) {
-    row.add(computedField(b.step, std::move(name), b.typeOf(value)), value);
+    row.add(b.step.newField(std::move(name), b.typeOf(value)), value);
   };
   add("Position", b.integer(position));
   add("Fieldname", b.string(meta.name));
@@ -35,7 +35,7 @@ static void lowerStepMetastructure(Step &step) {
     auto describe = [&](int64_t position, const FieldMeta &meta) {
       b.row = describeField(b, position, meta);
       if (addsCount)
-        b.row.add(computedField(step, step["rowcountField"].text(), Type::Integer), seen.get());
+        b.row.add(step.newField(step["rowcountField"].text(), Type::Integer), seen.get());
     };
     if (b.input.fields.empty()) {
       describe(0, {});

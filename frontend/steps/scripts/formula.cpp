@@ -32,7 +32,6 @@ static void lowerFormula(Step &step) {
       FieldMeta meta = step.newField(item["field_name"].text(), readType(item["value_type"]));
       if (meta.name.empty())
         item["field_name"].error("bad-setting", "has a formula with no field name");
-      meta.defaultMaskOf = meta.type;
       std::optional<size_t> replaced;
       if (!item["replace_field"].text().empty() && (replaced = b.row.find(item["replace_field"])))
         meta = materialize(b, b.row.fields[*replaced]).meta;

@@ -34,13 +34,6 @@ FieldMeta readDeclaredField(const Step &step, const Setting &field) {
   return meta;
 }
 
-FieldMeta computedField(const Step &step, std::string name, Type type) {
-  FieldMeta meta = step.newField(std::move(name), type);
-  if (type == Type::Integer)
-    meta.defaultMaskOf = type;
-  return meta;
-}
-
 ir::Ref emptyValue(StageBuilder &b, Type type) { return type == Type::String ? b.string("") : b.null(type); }
 
 void transformOrStart(Step &step, Step::StageCode code) {

@@ -11,8 +11,6 @@ std::vector<Setting> namedFields(const Step &step);
 void readDeclaredFormat(const Setting &field, FieldMeta &meta);
 /// The same for a new field, with its name.
 FieldMeta readDeclaredField(const Step &step, const Setting &field);
-/// A new field for a value that the step computes. An Integer has the default mask, so no length pads it.
-FieldMeta computedField(const Step &step, std::string name, Type type);
 /// What "set empty string" gives. Only a String can hold it, so other types are null.
 ir::Ref emptyValue(StageBuilder &b, Type type);
 /// Adds a stage on the step's input or, if it has none, on one row without fields.

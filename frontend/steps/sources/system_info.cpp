@@ -185,7 +185,7 @@ static void lowerSystemInfo(Step &step) {
       std::optional<ir::Ref> value = InfoReader(b, asciiLower(kind)).read();
       if (!value && !kind.empty())
         field["type"].unsupported(fmt::format("the system information `{}`", kind));
-      FieldMeta meta = computedField(step, field["name"].text(), value ? b.typeOf(*value) : Type::Void);
+      FieldMeta meta = step.newField(field["name"].text(), value ? b.typeOf(*value) : Type::Void);
       if (meta.type == Type::Integer) {
         meta.length = 10;
         meta.precision = 0;

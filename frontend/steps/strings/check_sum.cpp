@@ -76,10 +76,8 @@ void lowerCheckSum(Step &step) {
   step.transform("CheckSum001", [&](StageBuilder &b) {
     Ref result = checksum(b);
     FieldMeta meta = step.newField(name, b.typeOf(result));
-    if (meta.type == Type::Integer) {
-      meta.defaultMaskOf = Type::Integer;
+    if (meta.type == Type::Integer)
       meta.precision = 0;
-    }
     b.row.add(meta, result);
   });
 }

@@ -28,7 +28,6 @@ static void lowerSplitFieldToRows(Step &step) {
   bool isNumbered = step["rownum"].flag(), restarts = step["resetrownumber"].flag();
   FieldMeta piece = step.newField(step["newfield"].text(), Type::String);
   FieldMeta number = step.newField(readNewName(step["rownum_field"]), Type::Integer);
-  number.defaultMaskOf = Type::Integer;
   number.length = 10;
   number.precision = 0;
   if (piece.name.empty())

@@ -13,6 +13,7 @@ RecordFields::RecordFields(Step &step)
   for (const Setting &field : step["fields"].all("field")) {
     Type type = readType(field["type"]);
     FieldMeta meta = step.newField(field["name"].text(), type == Type::Void ? Type::String : type);
+    meta.defaultMaskOf = Type::Void;
     readFieldFormat(field, meta);
     fields.push_back({field, meta});
   }
