@@ -1,42 +1,14 @@
 #include "codegen/link/linker.h"
 
 #include "runtime/base/error.h"
-#include "runtime/io/output_file.h"
+#include "runtime/io/scratch_folder.h"
 
 #include <cstring>
-#include <filesystem>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace ktrc::codegen {
-namespace {
-
-class ScratchFolder {
-public:
-  ScratchFolder() : path(std::filesystem::temp_directory_path() / "ktrc-XXXXXX") {
-    if (!mkdtemp(path.data()))
-      failWithErrno("make the folder", path);
-  }
-  ScratchFolder(const ScratchFolder &) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-  }
-
-  std::string add(std::string_view bytes) {
-    OutputFile file(fmt::format("{}/{}.o", path, fileCount++));
-    file.write(bytes);
-    file.publish();
-    return file.path();
-  }
-
-private:
-  std::string path;
-  int fileCount = 0;
-};
-
-} // namespace
 
 static bool succeeds(std::vector<std::string> command) {
   std::vector<char *> words;
@@ -62,7 +34,7 @@ void linkExecutable(const LinkInputs &inputs, const std::string &path, const Bui
     command.push_back("--undefined=" + symbol);
   ScratchFolder scratch;
   for (const std::string &object : inputs.objects)
-    command.push_back(scratch.add(object));
+    command.push_back(scratch.add(object, "o"));
   for (std::string_view archive : {"runtime", "interpreter", "ir"})
     command.push_back(fmt::format("{}/libktrc_{}.a", support, archive));
   for (const std::string &library : inputs.sharedLibraries)

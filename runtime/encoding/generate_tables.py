@@ -34,7 +34,8 @@ def single_byte_members(codec: str, corrections: str) -> str:
     characters = [corrected.get(byte, character(bytes([byte]), codec)) for byte in range(256)]
     extends_ascii = characters[:128] == list(range(128))
     order = sorted(range(256), key=characters.__getitem__)
-    return f".extendsAscii = {int(extends_ascii)}, .characters = {literal(characters)}, .sortedBytes = {literal(order, '')}"
+    return (f".extendsAscii = {int(extends_ascii)}, .characters = {literal(characters)}, "
+            f".sortedBytes = {literal(order, '')}")
 
 
 def bytes_of(code: int, scheme: str) -> bytes:

@@ -1,4 +1,5 @@
 // Boxes, casts, and the methods of every object.
+#include "runtime/java/foreign.h"
 #include "runtime/java/support.h"
 #include "runtime/number/big_number.h"
 #include "runtime/number/java_number.h"
@@ -158,7 +159,7 @@ static bool isInstance(const ScriptObject *object, Str names) noexcept {
     if ((at == 0 || names[at - 1] == ' ') &&
         (at + name.size() == names.size() || names[at + name.size()] == ' '))
       return true;
-  return false;
+  return foreignClasses && foreignClasses->isInstance(*object, names.substr(0, names.find(' ')));
 }
 static ScriptObject *cast(ScriptObject *object, Str names) {
   if (object && !isInstance(object, names))

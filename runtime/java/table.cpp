@@ -6,6 +6,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/split.h"
 #include "runtime/java/class_row.h"
+#include "runtime/java/foreign.h"
 #include "runtime/java/recipe.h"
 
 #include <algorithm>
@@ -164,6 +165,8 @@ Table &table() {
 }
 
 void gatherMembers(const JavaType &owner, std::string_view name, std::vector<const Member *> &found) {
+  if (foreignClasses)
+    foreignClasses->defineMembers(owner);
   for (const Member &member : owner.members)
     if (member.name == name && std::ranges::none_of(found, [&](const Member *nearer) {
           return nearer->parameters == member.parameters;
@@ -196,7 +199,18 @@ bool JavaType::isSubtypeOf(const JavaType &other) const {
   return std::ranges::any_of(supertypes, [&](const JavaType *direct) { return direct->isSubtypeOf(other); });
 }
 
-const JavaType *findType(std::string_view name) { return table().find(name, false); }
+const JavaType *findOwnType(std::string_view name) { return table().find(name, false); }
+
+const JavaType *findType(std::string_view name) {
+  const JavaType *own = findOwnType(name);
+  if (own || !foreignClasses)
+    return own;
+  if (!dropSuffix(name, "[]"))
+    return foreignClasses->find(name);
+  const JavaType *item = findType(name);
+  return item ? &arrayOf(*item) : nullptr;
+}
+
 const JavaType &type(std::string_view name) { return table().get(name); }
 const JavaType &arrayOf(const JavaType &item) { return table().arrayOf(item); }
 TypeList allClasses() { return table().classes; }

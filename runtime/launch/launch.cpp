@@ -7,6 +7,7 @@
 #include "runtime/io/path.h"
 #include "runtime/job/call.h"
 #include "runtime/job/job_run.h"
+#include "runtime/jvm/bridge.h"
 #include "runtime/launch/configuration.h"
 #include "runtime/time/local_time.h"
 
@@ -102,6 +103,8 @@ public:
         return NothingRun;
       }
       exitCodeOfFailure = Unexpected;
+      if (const Attr &java = scope.program->settings["java"]; java.isSet())
+        ktrc_jvm_enable_embedded(java);
       scope.variables = environment.properties;
       scope.arguments = commandLine.arguments;
       enterDocument(scope, document, commandLine.parameters);

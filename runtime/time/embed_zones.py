@@ -16,6 +16,7 @@ import re
 import struct
 import sys
 from pathlib import Path
+from typing import Any
 from typing import NamedTuple
 
 YEAR_1900 = calendar.timegm((1900, 1, 1, 0, 0, 0))
@@ -91,7 +92,7 @@ def with_savings(history: list[tuple[int, int, bool]]) -> list[Period]:
     def saving(i: int) -> int:
         if not flags[i]:
             between_winters = i > 0 and is_winter(i - 1) and (i + 1 == count or is_winter(i + 1))
-            return totals[i] - totals[i - 1] if between_winters else 0
+            return int(totals[i] - totals[i - 1]) if between_winters else 0
         if is_winter(i):
             return 0
         before = next((totals[j] for j in range(i, -1, -1) if not flags[j]), totals[i])
@@ -110,7 +111,7 @@ def read_zone(path: Path) -> tuple[list[Period], list[Rule]]:
     times, types = struct.unpack_from(">2I", data, 32)
     starts = struct.unpack_from(f">{times}q", data, 44)
     kinds = [struct.unpack_from(">i?", data, 44 + 9 * times + 6 * i) for i in range(types)]
-    history = [(YEAR_1900, *kinds[0])]
+    history: list[Any] = [(YEAR_1900, *kinds[0])]
     for start, kind in zip(starts, data[44 + 8 * times:]):
         if start <= YEAR_1900:
             history[0] = (YEAR_1900, *kinds[kind])
@@ -159,8 +160,8 @@ def main(folder: Path, names_file: Path, output: Path) -> None:
             target = links[target]
         positions[link] = positions[target]
 
-    name_rows = []
-    name_indices = {}
+    name_rows: list[str] = []
+    name_indices: dict[str, int] = {}
     for line in names_file.read_text().splitlines()[1:]:
         *names, listed = line.split("\t")
         if zones := [zone for zone in listed.split() if zone in positions]:

@@ -4,6 +4,7 @@
 #include "runtime/base/error.h"
 #include "runtime/io/output_file.h"
 #include "tools/ktrc/commands.h"
+#include "tools/ktrc/java_access.h"
 #include "tools/ktrc/load.h"
 
 #include <filesystem>
@@ -53,6 +54,7 @@ int compile(const Options &options) {
                        fs::path(realFolderOf(options.input)).lexically_relative(home).string());
   codegen::BuildOptions build{fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/ktrc",
                               cacheFolder(), options.interpret, options.keepSymbols};
+  embedJava(options, *module);
   using codegen::UnitFormat;
   if (options.emit == Emit::Executable)
     codegen::buildExecutable(*module, output, build);

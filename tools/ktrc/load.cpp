@@ -6,6 +6,7 @@
 #include "ir/verifier.h"
 #include "runtime/io/input_file.h"
 #include "tools/ktrc/explain.h"
+#include "tools/ktrc/java_access.h"
 
 #include <fmt/core.h>
 
@@ -17,6 +18,7 @@ namespace ktrc::tool {
 static std::optional<ir::Module> readModule(const Options &options) {
   if (options.input.ends_with(".kir"))
     return ir::parse(readFile(options.input));
+  enableJava(options);
   frontend::Diagnostics diagnostics;
   frontend::Project project(diagnostics);
   project.scriptTier = options.scriptTier;

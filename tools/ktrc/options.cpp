@@ -8,6 +8,10 @@ namespace ktrc::tool {
 static void addSourceOptions(CLI::App &app, Options &options) {
   app.add_option("file", options.input, "A job (.kjb), a transformation (.ktr) or IR text (.kir)")
       ->required();
+  app.add_option("--classpath", options.classPath,
+                 "A jar, or a folder of jars, whose classes scripts may use; needs Java")
+      ->allow_extra_args(false);
+  app.add_flag("--jvm", options.jvm, "Let scripts use the JDK classes that ktrc lacks; needs Java");
   app.add_flag("!--no-passes", options.optimize, "Leave the IR as the front end made it");
   using frontend::ScriptTier;
   app.add_option_function<std::string>(

@@ -17,6 +17,8 @@ struct Options {
   Command command = Command::Compile;
   std::string input;
   frontend::ScriptTier scriptTier = frontend::ScriptTier::Best;
+  std::vector<std::string> classPath;
+  bool jvm = false;
   bool optimize = true;
 
   std::string output;
