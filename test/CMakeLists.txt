@@ -7,9 +7,9 @@ foreach(source IN LISTS unit_sources)
   target_link_libraries(unit-${name} PRIVATE ktrc_runtime)
   add_dependencies(unit-programs unit-${name})
 endforeach()
-# This one emits IR for the rows of a table, so it needs the front end and all of the rows.
+# These need all the rows of the table of Java classes, and the first emits IR for them.
 set_property(TARGET unit-java-table PROPERTY LINK_LIBRARIES ktrc_frontend)
-set_property(TARGET unit-java-table PROPERTY LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,ktrc_runtime)
+set_property(TARGET unit-java-table unit-java-evaluate PROPERTY LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,ktrc_runtime)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/bin/lit CONTENT [[#!/bin/sh

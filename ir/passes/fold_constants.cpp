@@ -19,8 +19,15 @@ public:
     walk(stage, [&](const Instruction &instruction) {
       if (instruction.op == Op::Set)
         assigned.insert(instruction.operands[0]);
+      if (instruction.op == Op::Break)
+        leftLabels.insert(instruction.index);
     });
-    editBlocks(stage, [&](Block &block) { fold(block); });
+    for (const Function &function : stage.functions)
+      walk(function.body, [&](const Instruction &instruction) {
+        if (instruction.op == Op::Set)
+          assignedByFunctions.insert(instruction.operands[0]);
+      });
+    editBlocks(stage, [&](Block &block) { fold(block, {}); });
     return resolvedBranch;
   }
 
@@ -50,15 +57,26 @@ private:
       Value condition = values.constant(instruction.operands[0]);
       return &instruction.blocks[!condition.isNull() && condition.integer ? 0 : 1];
     }
-    if (instruction.op == Op::Try && !canFail(instruction.blocks[0]))
+    if ((instruction.op == Op::Try && !canFail(instruction.blocks[0])) ||
+        (instruction.op == Op::Block && !leftLabels.contains(instruction.index)))
       return instruction.blocks.data();
     return nullptr;
   }
 
-  void fold(Block &block) {
+  /// Forgets the variables that the instruction, or any within it, may set.
+  void forget(const Instruction &instruction, Replacements &known) const {
+    if (instruction.op == Op::Set)
+      known.erase(instruction.operands[0]);
+    if (instruction.op == Op::Invoke)
+      std::erase_if(known, [&](const auto &entry) { return assignedByFunctions.contains(entry.first); });
+    for (const Block &nested : instruction.blocks)
+      for (const Instruction &inner : nested)
+        forget(inner, known);
+  }
+
+  /// `known` tells what variables are sure to hold.
+  void fold(Block &block, Replacements known) {
     Block folded;
-    // What each variable holds, for as long as the code runs straight.
-    Replacements known;
     for (Instruction &instruction : block) {
       replaceOperands(instruction, replacements);
       if (instruction.op == Op::Call && evaluate(instruction))
@@ -70,10 +88,13 @@ private:
         known[instruction.operands[0]] = instruction.operands[1];
       if (instruction.op == Op::Get && (forward(instruction, known) || forward(instruction, unassigned)))
         continue;
-      if (instruction.op == Op::Invoke || !instruction.blocks.empty())
-        known.clear();
+      // A loop's body and a handler may be entered after the blocks have set variables.
+      if (instruction.op == Op::Loop || instruction.op == Op::Try)
+        forget(instruction, known);
       for (Block &nested : instruction.blocks)
-        fold(nested);
+        fold(nested, known);
+      if (instruction.op != Op::Set)
+        forget(instruction, known);
       if (Block *taken = resolve(instruction)) {
         moveAppend(folded, std::move(*taken));
         resolvedBranch = true;
@@ -94,6 +115,8 @@ private:
   ValueTable &values;
   Context context;
   std::unordered_set<Ref> assigned;
+  std::unordered_set<Ref> assignedByFunctions;
+  std::unordered_set<uint32_t> leftLabels;
   /// The first values of the variables that are never set.
   Replacements unassigned;
   Replacements replacements;

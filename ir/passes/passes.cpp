@@ -2,16 +2,18 @@
 
 namespace ktrc::ir {
 
-static constexpr Pass passes[] = {{"fold-constants", foldConstants},
-                                  {"cut-at-batch-calls", cutAtBatchCalls},
-                                  {"prune-fields", pruneFields},
-                                  {"fuse-stages", fuseStages},
-                                  {"forward-rows", forwardRows}};
+static constexpr Pass passes[] = {
+    {"fold-constants", foldConstants},     {"dissolve-structs", dissolveStructs},
+    {"specialize-calls", specializeCalls}, {"cut-at-batch-calls", cutAtBatchCalls},
+    {"prune-fields", pruneFields},         {"fuse-stages", fuseStages},
+    {"forward-rows", forwardRows}};
 
 std::span<const Pass> allPasses() { return passes; }
 
 void optimize(Transformation &transformation) {
   foldConstants(transformation);
+  dissolveStructs(transformation);
+  specializeCalls(transformation);
   // Pruning first keeps unread digests from being cut out, and unread state from holding fusion back.
   pruneFields(transformation);
   cutAtBatchCalls(transformation);

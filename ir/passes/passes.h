@@ -9,6 +9,14 @@ namespace ktrc::ir {
 /// A call that would fail is left to fail when, and if, a row reaches it.
 void foldConstants(Transformation &transformation);
 
+/// Replaces each struct that does not escape, such as a script's StringBuffer, by a variable for each field.
+void dissolveStructs(Transformation &transformation);
+
+/// Does once the work that depends on constants alone. A call that makes an immutable object, such as a
+/// compiled regex, moves to the setup, though it still fails where it stood. And `X.named("SHA-1", ...)`
+/// becomes `X.sha1(...)` if there is such a built-in.
+void specializeCalls(Transformation &transformation);
+
 /// Cuts a stage in two around a built-in that has a batch form, such as MD5 over many rows at once.
 /// Run it before fusion, while such calls still stand at the top of their step's body.
 void cutAtBatchCalls(Transformation &transformation);

@@ -12,7 +12,7 @@
 namespace ktrc::java {
 namespace {
 
-constexpr size_t mostOperands = 12;
+constexpr size_t mostOperands = 16;
 
 Value evaluate(Context &context, const Term &term, const Value *arguments) {
   if (term.kind != Term::Kind::Call)

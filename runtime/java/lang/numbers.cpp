@@ -53,6 +53,21 @@ KTRC_BUILTIN(java_parse_double, parseReal<double>, Pure);
 KTRC_BUILTIN(java_parse_float, parseReal<float>, Pure);
 KTRC_BUILTIN(java_parse_boolean, parseBoolean, Pure);
 
+template <auto parse, class... Rest>
+static auto orNull(Str text, Rest... rest) noexcept -> std::optional<decltype(parse(text, rest...))> {
+  try {
+    return parse(text, rest...);
+  } catch (const Error &) {
+    return std::nullopt;
+  }
+}
+static std::optional<int64_t> wholeOrNull(Str text, int64_t bits) noexcept {
+  return orNull<parseWhole>(text, 10, bits);
+}
+static std::optional<double> doubleOrNull(Str text) noexcept { return orNull<parseReal<double>>(text); }
+KTRC_BUILTIN(java_whole_or_null, wholeOrNull, Pure);
+KTRC_BUILTIN(java_double_or_null, doubleOrNull, Pure);
+
 /// A script's text where Java wants a number, or a character.
 static double scriptNumber(Str text) { return trimAscii(text).empty() ? 0 : parseReal<double>(text); }
 static int64_t scriptChar(Str text) {

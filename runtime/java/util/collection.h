@@ -45,7 +45,7 @@ public:
   ScriptArray *array;
 };
 
-/// `[a, b]`, for items of any type. `className` tells char[] and float[] from int[] and double[].
+/// `[a, b]`, for items of any type.
 Str listText(Context &context, const ScriptArray &items);
 int32_t listHash(Context &context, const ScriptArray &items);
 bool haveEqualItems(Context &context, const ScriptArray &a, const ScriptArray &b);

@@ -95,14 +95,14 @@ void Map::resize(Context &context, size_t size) {
 }
 
 void Map::expect(Context &context, size_t entryCount) {
-  if (!slots)
+  if (slotCount == 0)
     firstSlotCount = std::max(firstSlotCount, std::bit_ceil(entryCount * 4 / 3 + 1));
   else if (entryCount > slotCount * 3 / 4)
     resize(context, 2 * slotCount);
 }
 
 MapEntry &Map::insert(Context &context, ScriptObject *key) {
-  if (!slots)
+  if (slotCount == 0)
     resize(context, firstSlotCount);
   MapEntry **place = nullptr;
   uint32_t hash = 0;
