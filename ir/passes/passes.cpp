@@ -14,6 +14,8 @@ void optimize(Transformation &transformation) {
   foldConstants(transformation);
   dissolveStructs(transformation);
   specializeCalls(transformation);
+  // A specialised call may be unable to fail, which frees it from its handler.
+  foldConstants(transformation);
   // Pruning first keeps unread digests from being cut out, and unread state from holding fusion back.
   pruneFields(transformation);
   cutAtBatchCalls(transformation);

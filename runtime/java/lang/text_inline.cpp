@@ -48,7 +48,7 @@ static TextBuilder appendBytes(Context &context, TextBuilder builder, Bytes byte
   return builder;
 }
 static TextBuilder emptyBuilder(Context &context) noexcept { return TextBuilder::start(context.arena, 0); }
-static TextBuilder builderOf(Context &context, Str text) {
+static TextBuilder builderOf(Context &context, Str text) noexcept {
   TextBuilder builder = TextBuilder::start(context.arena, text.size() + 64);
   builder.append(context.arena, text);
   return builder;
