@@ -177,6 +177,23 @@ KTRC_JAVA_CLASS(StringUtils, "org.apache.commons.lang.StringUtils", Object, STRI
   static String join(Collection, String?) = java.join(java.items($0), value.or_else($1, ''), '')
   static String join(Collection, char) = java.join(java.items($0), string.of_code_point($1), '')
 )");
+KTRC_JAVA_CLASS(StringUtils3, "org.apache.commons.lang3.StringUtils : org.apache.commons.lang.StringUtils",
+                Object, R"(
+  static String SPACE = ' '
+  static boolean isNumeric(String?) = value.or_else(boolean.and(java.consists_of($0, false, true), boolean.not(string.is_empty($0))), false)
+  static boolean isAlpha(String?) = value.or_else(boolean.and(java.consists_of($0, true, false), boolean.not(string.is_empty($0))), false)
+  static boolean isAlphanumeric(String?) = value.or_else(boolean.and(java.consists_of($0, true, true), boolean.not(string.is_empty($0))), false)
+  static String stripAccents(String?) = value.select(value.is_null($0), $0, regex.replace_all(java.regex('\p{InCombiningDiacriticalMarks}+', 0), java.normalize(value.or_else($0, ''), false), ''))
+)");
+KTRC_JAVA_CLASS(StringTokenizer, "java.util.StringTokenizer", Object, R"(
+  new(String) = java.split_at_any($0, null:String); array.reverse($1); java.list($class, $1)
+  new(String, String) = java.split_at_any($0, $1); array.reverse($2); java.list($class, $2)
+  int countTokens() = java.size($0)
+  boolean hasMoreTokens() = integer.less(0, java.size($0))
+  boolean hasMoreElements() = integer.less(0, java.size($0))
+  String nextToken() = java.unbox(java.list_poll($0, true, true))
+  Object nextElement() = java.list_poll($0, true, true)
+)");
 KTRC_JAVA_CLASS(StringEscapeUtils, "org.apache.commons.lang.StringEscapeUtils", Object, R"(
   static String escapeXml(String?) = escape.xml($0)
   static String escapeHtml(String?) = escape.html($0)

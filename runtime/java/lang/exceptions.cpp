@@ -99,6 +99,7 @@ EXCEPTION("java.lang", UnsupportedOperationException, RuntimeException);
 EXCEPTION("java.io", IOException, Exception);
 EXCEPTION("java.io", FileNotFoundException, IOException);
 EXCEPTION("java.io", UnsupportedEncodingException, IOException);
+EXCEPTION("java.net", UnknownHostException, IOException);
 EXCEPTION("java.security", GeneralSecurityException, Exception);
 EXCEPTION("java.security", InvalidKeyException, GeneralSecurityException);
 EXCEPTION("java.security", NoSuchAlgorithmException, GeneralSecurityException);

@@ -55,6 +55,11 @@ KTRC_JAVA_CLASS(System, "java.lang.System", Object, R"(
   static String lineSeparator() = string.of_code_point(10)
   static void arraycopy(Object, int, Object, int, int) = java.array_copy($0, $1, $2, $3, $4)
 )");
+KTRC_JAVA_CLASS(InetAddress, "java.net.InetAddress", Object, R"(
+  static InetAddress getLocalHost() = struct.new($class, '')
+  String getHostName() = system.host_name()
+  String getHostAddress() = system.ip_address()
+)");
 KTRC_JAVA_CLASS(Thread, "java.lang.Thread", Object, "static void sleep(long) = java.sleep($0)");
 KTRC_JAVA_CLASS(PrintStream, "java.io.PrintStream", Integer, R"(
   void print(Object) = java.print($0, java.text($1), false)
