@@ -82,6 +82,8 @@ struct SyntaxError {
   std::string message;
   /// The script may be right, but is beyond what ktrc reads.
   bool isUnsupported = false;
+  /// It is E4X, which the engine reads by itself.
+  bool isXml = false;
 };
 
 /// Reads Rhino 1.7R3's dialect: ES5 with `for each`, `let`, `const`, destructuring and guarded `catch`.

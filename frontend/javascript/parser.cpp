@@ -71,7 +71,7 @@ private:
                                                source.substr(token.begin, token.end - token.begin))};
   }
   [[noreturn]] void refuseXml() const {
-    throw SyntaxError{token.begin, "XML syntax inside JavaScript (E4X)", true};
+    throw SyntaxError{token.begin, "XML syntax inside JavaScript (E4X)", true, true};
   }
   void expect(std::string_view spelling) {
     if (!accept(spelling))

@@ -14,7 +14,9 @@ Script::Script(std::string name, const Setting &setting, bool runs)
     if (!runs)
       return;
     Location place = setting.locationOfByte(error.offset);
-    if (error.isUnsupported)
+    if (error.isXml)
+      xmlAt = place;
+    else if (error.isUnsupported)
       setting.diagnostics().error(place, "unsupported-script",
                                   fmt::format("uses {}, which ktrc does not support", error.message));
     else
@@ -30,8 +32,11 @@ Location Script::locationOf(const Node &node) const {
 Rows lowerScript(Step &step, const Rows &rows, const ScriptStep &script) {
   Project &project = step.project();
   auto noRows = [&] { return Rows{.layout = script.output}; };
+  std::optional<Obstacle> xml;
   for (const Script *tab : {script.start, script.main, script.end})
-    if (tab && !tab->tree.isPresent())
+    if (tab && tab->xmlAt)
+      xml = {*tab->xmlAt, "XML syntax (E4X)"};
+    else if (tab && !tab->tree.isPresent())
       return noRows();
   if (step.inputIsUnknown())
     return noRows();
@@ -39,7 +44,7 @@ Rows lowerScript(Step &step, const Rows &rows, const ScriptStep &script) {
   Obstacle obstacle{step.settings().location(), "--script-tier=engine"};
   if (project.scriptTier != ScriptTier::Engine) {
     Rows output;
-    std::optional<Obstacle> met = lowerNatively(step, rows, script, output);
+    std::optional<Obstacle> met = xml ? xml : lowerNatively(step, rows, script, output);
     if (!met)
       return output;
     obstacle = *met;

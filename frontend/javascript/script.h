@@ -17,6 +17,8 @@ struct Script {
   Setting setting;
   std::string source;
   Node tree;
+  /// Where E4X first occurs. Such a script has no tree either.
+  std::optional<Location> xmlAt;
 };
 
 /// A variable that becomes a field.

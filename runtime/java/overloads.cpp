@@ -106,7 +106,10 @@ const JavaType &parameterType(Overload overload, size_t position) {
   return isPacked ? *parameters.back()->item : *parameters[position];
 }
 
-const JavaType &storedItemType(const JavaType &item) { return item.isPrimitive() ? item : type("Object"); }
+const JavaType &storedItemType(const JavaType &item) {
+  static const JavaType &object = type("Object");
+  return item.isPrimitive() ? item : object;
+}
 
 Overload resolve(std::span<const Member *const> candidates, TypeList arguments, Dialect dialect) {
   Chooser chooser(arguments, dialect);

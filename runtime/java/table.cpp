@@ -222,9 +222,20 @@ bool isPackage(std::string_view name) {
   });
 }
 
-const JavaType &scriptType(Type storage) { return type("script " + std::string(typeName(storage))); }
+/// The JavaScript engine asks for each value that it passes, so the answers are kept.
+template <const JavaType &(*find)(Type)>
+static const JavaType &remembered(Type key) {
+  thread_local const JavaType *known[static_cast<size_t>(Type::Any) + 1];
+  const JavaType *&answer = known[static_cast<size_t>(key)];
+  return *(answer ? answer : answer = &find(key));
+}
 
-const JavaType &fieldType(Type field) {
+static const JavaType &findScriptType(Type storage) {
+  return type("script " + std::string(typeName(storage)));
+}
+const JavaType &scriptType(Type storage) { return remembered<findScriptType>(storage); }
+
+static const JavaType &findFieldType(Type field) {
   switch (field) {
   case Type::Integer:
     return type("Long");
@@ -244,6 +255,8 @@ const JavaType &fieldType(Type field) {
     return type("String");
   }
 }
+
+const JavaType &fieldType(Type field) { return remembered<findFieldType>(field); }
 
 std::vector<const Member *> findMembers(const JavaType &owner, std::string_view name) {
   std::vector<const Member *> found;

@@ -20,8 +20,7 @@ static Str maskOf(Context &context, Str name, int64_t column) noexcept {
   return context.arena.copy(splitAtAny(row, "\t")[column + 1]);
 }
 
-/// A null style leaves that part out.
-static Str dateMask(Context &context, Str locale, std::optional<int64_t> date, std::optional<int64_t> time) {
+Str dateMask(Context &context, Str locale, std::optional<int64_t> date, std::optional<int64_t> time) {
   if (static_cast<uint64_t>(date.value_or(0) | time.value_or(0)) > 3)
     throwIllegalArgument("Illegal date or time style");
   Str dates = maskOf(context, locale, date.value_or(0)),

@@ -4,8 +4,11 @@
 #include "runtime/javascript/kettle/masks.h"
 #include "runtime/base/ascii.h"
 #include "runtime/base/builtin.h"
-#include "runtime/javascript/kettle/recently_used.h"
+#include "runtime/java/recent.h"
+#include "runtime/java/text/locales.h"
 #include "runtime/text/trim.h"
+
+#include <memory>
 
 namespace ktrc::javascript {
 
@@ -19,16 +22,16 @@ static const Locale &localeOf(Options options) {
   return Locale::named(asciiLower(options[1].text()));
 }
 
-static std::string_view shortDateMask(const Locale &locale) {
-  if (locale.language != "en" || (locale.country != "US" && !locale.country.empty()))
-    fail("a date needs a mask, such as \"yyyy-MM-dd\", when the locale is not en_US");
-  return "M/d/yy h:mm a";
+static std::string shortDateMask() {
+  constexpr int64_t shortStyle = 3;
+  Context context;
+  return std::string(java::dateMask(context, {}, shortStyle, shortStyle));
 }
 
 static std::unique_ptr<DateFormat> makeDateFormat(Options options) {
   const Locale &locale = localeOf(options);
   const TimeZone *zone = options.size() < 3 ? &TimeZone::byDefault() : TimeZone::find(options[2].text());
-  return std::make_unique<DateFormat>(options.empty() ? shortDateMask(locale) : options[0].text(), locale,
+  return std::make_unique<DateFormat>(options.empty() ? Str(shortDateMask()) : options[0].text(), locale,
                                       zone ? *zone : TimeZone::named("GMT"), true);
 }
 
@@ -55,12 +58,15 @@ static std::unique_ptr<NumberMask> makeNumberMask(Options options) {
 
 template <class T>
 static const T &recent(Options options, std::unique_ptr<T> (*make)(Options)) {
-  thread_local RecentlyUsed<T> masks;
+  thread_local java::Recent<std::pair<std::string, std::unique_ptr<T>>> masks;
   thread_local std::string key;
   key.clear();
   for (const Value &option : options)
     key.append(option.text()).push_back('\xFF');
-  return masks.get(key, [&] { return make(options); });
+  return *masks
+              .find([&](const auto &known) { return known.first == key; },
+                    [&] { return std::pair(key, make(options)); })
+              .second;
 }
 
 template <class T, std::unique_ptr<T> (*make)(Options)>

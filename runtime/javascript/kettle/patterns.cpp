@@ -1,15 +1,18 @@
 // Kettle's functions that take Java's regular expressions.
 #include "runtime/base/builtin.h"
 #include "runtime/base/error.h"
-#include "runtime/javascript/kettle/recently_used.h"
+#include "runtime/java/recent.h"
 #include "runtime/regex/regex.h"
 #include "runtime/text/search.h"
 
 namespace ktrc::javascript {
 
 static const Regex &recentRegex(Str pattern) {
-  thread_local RecentlyUsed<Regex> regexes;
-  return regexes.get(pattern, [&] { return std::make_unique<Regex>(pattern); });
+  thread_local java::Recent<std::pair<std::string, std::unique_ptr<Regex>>> regexes;
+  return *regexes
+              .find([&](const auto &known) { return known.first == pattern; },
+                    [&] { return std::pair(std::string(pattern), std::make_unique<Regex>(pattern)); })
+              .second;
 }
 
 /// Most calls replace plain text with plain text, which needs no regex.

@@ -1,0 +1,130 @@
+#include "frontend/javascript/engine/usage.h"
+
+#include "runtime/java/table.h"
+#include "runtime/javascript/kettle_functions.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ktrc::frontend::js {
+
+static bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+const Node *rootOf(const Node &node) {
+  return node.kind == Syntax::Member ? rootOf(node[0]) : node.kind == Syntax::Name ? &node : nullptr;
+}
+
+bool isJavaRoot(std::string_view name) {
+  return isAmong(name, {"Packages", "java", "javax", "org", "com", "edu", "net"});
+}
+
+bool isTarget(const Node &node, const Node &parent) {
+  using enum Syntax;
+  Syntax kind = parent.kind;
+  return (kind == Assign || kind == Prefix || kind == Postfix || kind == Declarator || kind == ForIn ||
+          kind == ForEach || (kind == Unary && parent.text == "delete")) &&
+         &node == &parent[0];
+}
+
+/// Whether the function does nothing with its arguments but make them text or numbers.
+static bool onlyConverts(std::string_view function) {
+  auto isKettles = [&](const javascript::KettleFunction &row) {
+    return row.name == function && row.parameters.find_first_of("bB") == std::string_view::npos;
+  };
+  return isAmong(function, {"JSON.parse", "Number", "String", "encodeURIComponent", "isNaN", "parseFloat",
+                            "parseInt"}) ||
+         std::ranges::any_of(javascript::kettleFunctions(), isKettles);
+}
+
+/// Whether the parent does the same with a wrapper as with its primitive.
+static bool ignoresWrapper(const Node &node, const Node &parent, const Node &grandparent) {
+  switch (parent.kind) {
+  case Syntax::Member:
+    return &node == &parent[1] || !isTarget(parent, grandparent);
+  case Syntax::Unary:
+    return isAmong(parent.text, {"+", "-", "~"});
+  case Syntax::Assign:
+    return &node == &parent[0] || !parent.text.empty();
+  case Syntax::Binary: {
+    const Node &other = parent[&node == &parent[0]];
+    if (parent.text == "==" || parent.text == "!=")
+      return other.kind == Syntax::String || other.kind == Syntax::Number || other.kind == Syntax::Keyword;
+    return !isAmong(parent.text, {",", "===", "!==", "in", "instanceof"});
+  }
+  default:
+    return false;
+  }
+}
+
+Usage::Usage(const ScriptStep &script) {
+  for (const Script *tab : {script.start, script.main, script.end})
+    if (tab && !tab->tree.isPresent())
+      hidesCode = true;
+    else if (tab)
+      visit(tab->tree, Node(), Node());
+  for (const char *loader : {"eval", "Function", "LoadScriptFile", "LoadScriptFromTab"})
+    hidesCode |= words.contains(loader);
+  for (const auto &[function, variable] : passed)
+    if (!onlyConverts(function) || defined.contains(function))
+      exposed.insert(variable);
+}
+
+void Usage::visit(const Node &node, const Node &parent, const Node &grandparent) {
+  if (node.kind == Syntax::Name || (node.kind == Syntax::String && parent.kind == Syntax::Member))
+    words.insert(node.text);
+  if (node.kind == Syntax::Function ||
+      (node.kind == Syntax::Name && (isTarget(node, parent) || parent.kind == Syntax::List)))
+    defined.insert(node.text);
+  // `this[name]` may read any global.
+  hidesCode |=
+      node.kind == Syntax::Member && node[0].kind == Syntax::Keyword && node[1].kind != Syntax::String;
+  if (node.kind == Syntax::String && parent.kind == Syntax::Member && parent[0].kind == Syntax::Keyword)
+    exposed.insert(node.text);
+
+  if (node.kind == Syntax::Name) {
+    bool isArgument = parent.kind == Syntax::Call && &node != &parent[0];
+    if (isArgument && rootOf(parent[0]))
+      passed.emplace(parent[0].kind == Syntax::Name ? parent[0].text
+                                                    : parent[0][0].text + "." + parent[0][1].text,
+                     node.text);
+    else if (!ignoresWrapper(node, parent, grandparent))
+      exposed.insert(node.text);
+    bool readsItem = parent.kind == Syntax::Member && !isTarget(parent, grandparent);
+    bool isLookedInto =
+        isArgument && parent[0].kind == Syntax::Member && parent[0][1].text.starts_with("get");
+    passesRow |= node.text == "row" && !readsItem && !isLookedInto;
+  }
+  for (const Node &child : node.children)
+    visit(child, node, parent);
+}
+
+/// The name that a chain of members spells, if it is a package's or a class's directly within one.
+static std::optional<std::string> javaNameOf(const Node &node) {
+  if (node.kind == Syntax::Name)
+    return isAmong(node.text, {"Packages", "java", "javax", "org", "com"})
+               ? std::optional(node.text == "Packages" ? "" : node.text)
+               : std::nullopt;
+  if (node.kind != Syntax::Member || node[1].kind != Syntax::String)
+    return std::nullopt;
+  std::optional<std::string> package = javaNameOf(node[0]);
+  if (!package || std::ranges::any_of(*package, isupper))
+    return std::nullopt;
+  return package->empty() ? node[1].text : *package + "." + node[1].text;
+}
+
+void checkJavaClasses(const Script &script) {
+  walk(script.tree, [&](const Node &node) {
+    std::optional<std::string> name = javaNameOf(node);
+    // With fewer dots, it is more likely a variable named `org` or `com`.
+    if (name && std::ranges::count(*name, '.') >= 2 && isupper(node[1].text[0]) && !java::findType(*name))
+      script.setting.diagnostics().error(
+          script.locationOf(node), "unsupported-java-class",
+          fmt::format("uses the Java class `{}`, which ktrc lacks; name its jar with --classpath", *name));
+    return !name;
+  });
+}
+
+} // namespace ktrc::frontend::js

@@ -1,0 +1,46 @@
+// What a step's scripts mention, which decides what the engine must give them.
+#pragma once
+
+#include "frontend/javascript/script.h"
+
+#include <set>
+
+namespace ktrc::frontend::js {
+
+class Usage {
+public:
+  explicit Usage(const ScriptStep &script);
+
+  /// As a variable or a member. Code that is hidden may mention anything.
+  bool mentions(const std::string &name) const { return hidesCode || words.contains(name); }
+  /// Whether the scripts could tell this variable's wrapper object from the primitive within, which is
+  /// quicker.
+  bool seesWrapper(const std::string &name) const { return hidesCode || exposed.contains(name); }
+  /// Whether `row` is used for anything but reading its items.
+  bool changesRow() const { return hidesCode || passesRow; }
+
+  /// Some code is out of sight, as with `eval` or LoadScriptFile.
+  bool hidesCode = false;
+
+private:
+  void visit(const Node &node, const Node &parent, const Node &grandparent);
+
+  std::set<std::string> words;
+  std::set<std::string> exposed;
+  /// By `var`, a function, a parameter or an assignment.
+  std::set<std::string> defined;
+  /// Pairs of a global function and a variable that is passed to it.
+  std::set<std::pair<std::string, std::string>> passed;
+  bool passesRow = false;
+};
+
+/// Reports each Java class that is named in full and that ktrc lacks.
+void checkJavaClasses(const Script &script);
+
+/// The name that a chain of members starts from, if any.
+const Node *rootOf(const Node &node);
+bool isJavaRoot(std::string_view name);
+/// Whether the parent stores into this child.
+bool isTarget(const Node &node, const Node &parent);
+
+} // namespace ktrc::frontend::js

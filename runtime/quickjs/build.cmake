@@ -1,0 +1,15 @@
+# All of a user's build folders share one copy of QuickJS.
+if(DEFINED ENV{XDG_CACHE_HOME})
+  set(cache $ENV{XDG_CACHE_HOME})
+elseif(DEFINED ENV{HOME})
+  set(cache $ENV{HOME}/.cache)
+else()
+  set(cache ${PROJECT_BINARY_DIR}/deps)
+endif()
+set(KTRC_QUICKJS_DIR ${cache}/ktrc/quickjs-f1139494 CACHE PATH "Holds quickjs.h and libquickjs.a")
+execute_process(COMMAND ${PROJECT_SOURCE_DIR}/tools/install-quickjs ${KTRC_QUICKJS_DIR} COMMAND_ERROR_IS_FATAL ANY)
+
+set(KTRC_ARCHIVE_quickjs ${KTRC_QUICKJS_DIR}/libquickjs.a)
+ktrc_runtime_archives(quickjs)
+file(GLOB engine_sources ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
+set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS "-isystem;${KTRC_QUICKJS_DIR}")
