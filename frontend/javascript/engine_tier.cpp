@@ -24,17 +24,7 @@ Location locationOfLine(const Script &tab, size_t line) {
 class EngineStage {
 public:
   EngineStage(Step &step, const ScriptStep &script) : step(step), script(script), usage(script) {
-    putsRows = !script.isJobEntry && usage.mentions("putRow");
-    putsErrors = !script.isJobEntry && usage.mentions("putError");
-    bindsRow = putsRows || putsErrors || usage.mentions("row") || usage.mentions("createRowCopy");
-    changesRow = bindsRow && usage.changesRow();
-    for (size_t position = 0; position < script.input.size(); ++position)
-      if (bindsRow || isBound(script.input[position]))
-        passed.push_back(position);
-    for (size_t position = 0; position < script.output.size(); ++position)
-      if (script.isJobEntry || putsRows || changesRow || resultAt(position) ||
-          (script.isCompatible && std::ranges::count(passed, position)))
-        made.push_back(position);
+    chooseFields();
     compile(script.start, quickjs::Runs::Once);
     compile(script.main, quickjs::Runs::EachRow);
     compile(script.end, quickjs::Runs::Once);
@@ -51,8 +41,10 @@ public:
     });
     b.guard(scriptErrorCode, [&] {
       std::vector<Ref> arguments = {loaded};
-      for (size_t position : passed)
-        arguments.push_back(materialize(b, b.input.fields[position]).value);
+      for (size_t i = 0; i < passed.size(); ++i) {
+        const Field &field = b.input.fields[passed[i]];
+        arguments.push_back(isPassedAsText(i) ? field.value : materialize(b, field).value);
+      }
       deliver(b, b.call(isParallel ? "engine.run" : "engine.run_in_order", arguments), true);
     });
     if (script.end && !isParallel)
@@ -60,6 +52,34 @@ public:
   }
 
 private:
+  void chooseFields() {
+    auto uses = [&](const char *name) {
+      return script.isCompatible ? usage.shows(name) : usage.mentions(name);
+    };
+    putsRows = !script.isJobEntry && uses("putRow");
+    putsErrors = !script.isJobEntry && uses("putError");
+    bindsRow = putsRows || putsErrors || uses("row") || uses("createRowCopy");
+    changesRow = bindsRow && usage.changesRow();
+    // Hidden code seldom looks at the row, which is then no reason to convert its lazy fields.
+    keepsLazy = !script.isCompatible && !usage.shows("row") && !usage.shows("createRowCopy");
+    for (size_t position = 0; bindsRow && position < script.input.size(); ++position)
+      passed.push_back(position);
+    rowWidth = passed.size();
+    for (size_t position = 0; position < script.input.size(); ++position)
+      if (isBound(script.input[position]) && (!bindsRow || staysLazy(position)))
+        passed.push_back(position);
+    for (size_t position = 0; position < script.output.size(); ++position)
+      if (script.isJobEntry || putsRows || changesRow || resultAt(position) ||
+          (script.isCompatible && std::ranges::count(passed, position)))
+        made.push_back(position);
+  }
+
+  /// Whether the row holds the field's text in place of its value.
+  bool staysLazy(size_t position) const {
+    return keepsLazy && position < rowWidth && script.input[position].lazySource;
+  }
+  bool isPassedAsText(size_t index) const { return index < rowWidth && staysLazy(index); }
+
   const ResultField *resultAt(size_t position) const {
     auto found =
         std::ranges::find(script.results.rbegin(), script.results.rend(), position, &ResultField::position);
@@ -77,7 +97,7 @@ private:
     std::string &bytecode = code.emplace_back();
     if (!tab)
       return;
-    checkJavaClasses(*tab);
+    checkJavaClasses(*tab, usage);
     std::string name = tab->name.empty() ? "script" : tab->name;
     quickjs::Rewritten standard = quickjs::rewrite(tab->source, name, runs);
     usesXml |= standard.usesXml;
@@ -90,22 +110,27 @@ private:
     }
   }
 
-  static std::string_view typeOf(const FieldMeta &field) {
-    return typeName(field.type == Type::Void ? Type::String : field.type);
+  static FieldMeta converted(FieldMeta meta) {
+    if (meta.lazySource)
+      meta.formerLazyMask = std::exchange(meta.lazySource, nullptr)->mask;
+    return meta;
+  }
+  FieldMeta outputAt(size_t position) const {
+    return staysLazy(position) ? script.output[position] : converted(script.output[position]);
   }
 
   Attr settings() const {
     Attr inputs = Attr::list(), outputs = Attr::list();
-    for (size_t position : passed) {
-      const FieldMeta &field = script.input[position];
+    for (size_t i = 0; i < passed.size(); ++i) {
+      FieldMeta field = isPassedAsText(i) ? script.input[passed[i]] : converted(script.input[passed[i]]);
       inputs.add(Attr::dict({{"name", field.name},
-                             {"type", typeOf(field)},
-                             {"bound", isBound(field)},
+                             {"type", typeName(field.storedType())},
+                             {"bound", isBound(field) && !field.lazySource},
                              {"primitive", !usage.seesWrapper(field.name)}}));
     }
     for (size_t position : made) {
-      Attr output =
-          Attr::dict({{"name", script.output[position].name}, {"type", typeOf(script.output[position])}});
+      Attr output = Attr::dict(
+          {{"name", script.output[position].name}, {"type", typeName(outputAt(position).storedType())}});
       if (const ResultField *result = resultAt(position))
         output.set("variable", result->variable);
       else
@@ -117,13 +142,14 @@ private:
                        {"compatible", script.isCompatible},
                        {"jobEntry", script.isJobEntry},
                        {"bindsRow", bindsRow},
+                       {"rowWidth", rowWidth},
+                       {"putsRows", putsRows},
+                       {"putsErrors", putsErrors && step.hasErrorHop()},
                        {"changesRow", changesRow},
                        {"rowLiterals", usesRowLiterals}});
   }
 
   static Field cellOf(StageBuilder &b, FieldMeta meta, Ref outcome, bool rejected, Ref index, size_t column) {
-    if (meta.lazySource)
-      meta.formerLazyMask = std::exchange(meta.lazySource, nullptr)->mask;
     Ref value = b.callAs(meta.storedType(), "engine.cell",
                          {outcome, b.boolean(rejected), index, b.integer(static_cast<int64_t>(column))});
     return {std::move(meta), value};
@@ -136,7 +162,7 @@ private:
         Row row = b.input;
         row.fields.resize(script.output.size());
         for (size_t column = 0; column < made.size(); ++column)
-          row.fields[made[column]] = cellOf(b, script.output[made[column]], outcome, false, index, column);
+          row.fields[made[column]] = cellOf(b, outputAt(made[column]), outcome, false, index, column);
         b.emitRow(row);
       });
     if (putsErrors && step.hasErrorHop())
@@ -148,9 +174,11 @@ private:
   void reject(StageBuilder &b, Ref outcome, Ref index) {
     Row row;
     for (const FieldMeta &meta : script.input) {
-      Field field = cellOf(b, meta, outcome, true, index, row.fields.size());
+      size_t position = row.fields.size();
+      Field field = cellOf(b, staysLazy(position) ? meta : converted(meta), outcome, true, index, position);
       // The hop also carries rows that failed, whose lazy fields are still text.
-      row.fields.push_back({meta, meta.lazySource ? valueAs(b, field, Type::String) : field.value});
+      row.fields.push_back(
+          {meta, meta.lazySource && !field.meta.lazySource ? valueAs(b, field, Type::String) : field.value});
     }
     auto detail = [&](size_t offset, Type type) {
       return cellOf(b, {.type = type}, outcome, true, index, row.fields.size() + offset).value;
@@ -162,12 +190,14 @@ private:
   Step &step;
   const ScriptStep &script;
   Usage usage;
-  bool putsRows, putsErrors, bindsRow, changesRow;
+  bool putsRows, putsErrors, bindsRow, changesRow, keepsLazy;
   bool usesXml = false;
   bool usesRowLiterals = false;
   /// The positions of the input fields that the engine gets, and of the output fields that it gives.
   std::vector<size_t> passed;
   std::vector<size_t> made;
+  /// How many of the passed fields make up `row`: all of the input, or none.
+  size_t rowWidth = 0;
   std::vector<std::string> code;
 };
 

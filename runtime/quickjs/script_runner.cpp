@@ -27,7 +27,7 @@ Value *MadeRows::prepare(Arena &arena) {
 ScriptRunner::ScriptRunner(Context &batch, StepRun &step, const Attr &settings, std::span<const Str> code)
     : engine(step), isCompatible(settings["compatible"].flag()), isJobEntry(settings["jobEntry"].flag()),
       bindsRow(settings["bindsRow"].flag()), changesRow(settings["changesRow"].flag()),
-      usesRowLiterals(settings["rowLiterals"].flag()) {
+      usesRowLiterals(settings["rowLiterals"].flag()), rowWidth(settings["rowWidth"].integer()) {
   engine.enter(batch);
   for (const Attr &input : settings["inputs"].items()) {
     Type type = *typeNamed(input["type"].text());
@@ -45,7 +45,7 @@ ScriptRunner::ScriptRunner(Context &batch, StepRun &step, const Attr &settings, 
                        output["source"].integer(-1)});
   if (!isJobEntry) {
     addKettleFunctions(engine);
-    addRowFunctions();
+    addRowFunctions(settings["putsRows"].flag(), settings["putsErrors"].flag());
   }
   try {
     for (Str prelude : code.subspan(3))
@@ -80,8 +80,10 @@ Value ScriptRunner::cellOf(JSValue array, size_t position, Type type) {
   return rowItemOf(engine, engine.item(array, static_cast<uint32_t>(position)), type, *batchArena);
 }
 
-void ScriptRunner::addRowFunctions() {
-  engine.defineMethod(engine.global, "putRow", [this](const Call &call) {
+void ScriptRunner::addRowFunctions(bool putsRows, bool putsErrors) {
+  engine.defineMethod(engine.global, "putRow", [this, putsRows](const Call &call) {
+    if (!putsRows)
+      throw Error("ktrc supports `putRow` here only if the step's own script names it", Severity::Fatal);
     Value *cells = outcome->passed.prepare(*batchArena);
     for (size_t i = 0; i < outputs.size(); ++i)
       cells[i] = cellOf(call[0], i, outputs[i].type);
@@ -89,9 +91,11 @@ void ScriptRunner::addRowFunctions() {
     ++counters[Counter::Written];
     return Handle();
   });
-  engine.defineMethod(engine.host, "putError", [this](const Call &call) {
+  engine.defineMethod(engine.host, "putError", [this, putsErrors](const Call &call) {
+    if (!putsErrors)
+      throw Error("`putError` needs an error hop", Severity::Fatal);
     Value *cells = outcome->rejected.prepare(*batchArena);
-    for (size_t i = 0; i < inputs.size(); ++i)
+    for (size_t i = 0; i < rowWidth; ++i)
       *cells++ = cellOf(call[0], i, inputs[i].type);
     for (size_t i = 1; Type type : rejectionTypes)
       *cells++ = rowItemOf(engine, call[i++], type, *batchArena);
@@ -133,7 +137,19 @@ Handle ScriptRunner::variableOf(const Input &input, Value value) {
   return engine.own(JS_CallConstructor(engine.js, input.constructor, 1, &argument));
 }
 
+void ScriptRunner::bindRow(std::span<const Value> fields) {
+  auto &items = makeObject<ScriptArray>(engine.context, rowType().name, Type::Object);
+  items.resize(engine.context, rowWidth + spareItems);
+  for (size_t i = 0; i < rowWidth; ++i)
+    items.set(engine.context, i,
+              java::valueOf(java::box(engine.context, fields[i], inputs[i].type, inputs[i].className)));
+  row = engine.java->wrap({&rowType(), java::valueOf(&items)});
+  setGlobal(rowName, engine.copy(row));
+}
+
 void ScriptRunner::bind(std::span<const Value> fields) {
+  if (bindsRow && !isCompatible)
+    bindRow(fields);
   for (size_t i = 0; i < inputs.size(); ++i) {
     Input &input = inputs[i];
     if (isCompatible) {
@@ -145,15 +161,6 @@ void ScriptRunner::bind(std::span<const Value> fields) {
     if (input.binding != Binding::None)
       setGlobal(input.name, variableOf(input, fields[i]));
   }
-  if (!bindsRow || isCompatible)
-    return;
-  auto &items = makeObject<ScriptArray>(engine.context, rowType().name, Type::Object);
-  items.resize(engine.context, inputs.size() + spareItems);
-  for (size_t i = 0; i < inputs.size(); ++i)
-    items.set(engine.context, i,
-              java::valueOf(java::box(engine.context, fields[i], inputs[i].type, inputs[i].className)));
-  row = engine.java->wrap({&rowType(), java::valueOf(&items)});
-  setGlobal(rowName, engine.copy(row));
 }
 
 bool ScriptRunner::checkStatus() {
@@ -185,8 +192,7 @@ Value ScriptRunner::valueOf(const Output &output, size_t position, std::span<con
 
 Outcome &ScriptRunner::guarded(Context &batch, FunctionRef<void()> code) {
   batchArena = &batch.arena;
-  outcome =
-      &batch.arena.make<Outcome>(Outcome{{outputs.size()}, {inputs.size() + std::size(rejectionTypes)}});
+  outcome = &batch.arena.make<Outcome>(Outcome{{outputs.size()}, {rowWidth + std::size(rejectionTypes)}});
   engine.enter(batch);
   try {
     code();

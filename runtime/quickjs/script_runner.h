@@ -59,10 +59,11 @@ private:
   };
 
   Outcome &guarded(Context &batch, FunctionRef<void()> code);
-  void addRowFunctions();
+  void addRowFunctions(bool putsRows, bool putsErrors);
   Value cellOf(JSValue array, size_t position, Type type);
   void setGlobal(JSAtom name, Handle value);
   Handle variableOf(const Input &input, Value value);
+  void bindRow(std::span<const Value> fields);
   void bind(std::span<const Value> fields);
   /// Whether the row goes on. Throws if the run is to end.
   bool checkStatus();
@@ -73,6 +74,8 @@ private:
   std::vector<Input> inputs;
   std::vector<Output> outputs;
   bool isCompatible, isJobEntry, bindsRow, changesRow, usesRowLiterals;
+  /// How many of the inputs make up `row`.
+  size_t rowWidth;
   JSAtom rowName = engine.atom("row"), statusName = engine.atom("trans_Status");
   /// The array that `row` started as.
   Handle row;

@@ -17,10 +17,6 @@ const Node *rootOf(const Node &node) {
   return node.kind == Syntax::Member ? rootOf(node[0]) : node.kind == Syntax::Name ? &node : nullptr;
 }
 
-bool isJavaRoot(std::string_view name) {
-  return isAmong(name, {"Packages", "java", "javax", "org", "com", "edu", "net"});
-}
-
 bool isTarget(const Node &node, const Node &parent) {
   using enum Syntax;
   Syntax kind = parent.kind;
@@ -65,6 +61,8 @@ Usage::Usage(const ScriptStep &script) {
       hidesCode = true;
     else if (tab)
       visit(tab->tree, Node(), Node());
+  for (const FieldMeta &field : script.input)
+    defined.insert(field.name);
   for (const char *loader : {"eval", "Function", "LoadScriptFile", "LoadScriptFromTab"})
     hidesCode |= words.contains(loader);
   for (const auto &[function, variable] : passed)
@@ -115,11 +113,11 @@ static std::optional<std::string> javaNameOf(const Node &node) {
   return package->empty() ? node[1].text : *package + "." + node[1].text;
 }
 
-void checkJavaClasses(const Script &script) {
+void checkJavaClasses(const Script &script, const Usage &usage) {
   walk(script.tree, [&](const Node &node) {
     std::optional<std::string> name = javaNameOf(node);
-    // With fewer dots, it is more likely a variable named `org` or `com`.
-    if (name && std::ranges::count(*name, '.') >= 2 && isupper(node[1].text[0]) && !java::findType(*name))
+    if (name && node.kind == Syntax::Member && !usage.isVariable(rootOf(node)->text) &&
+        isupper(node[1].text[0]) && !java::findType(*name))
       script.setting.diagnostics().error(
           script.locationOf(node), "unsupported-java-class",
           fmt::format("uses the Java class `{}`, which ktrc lacks; name its jar with --classpath", *name));

@@ -13,6 +13,9 @@ public:
 
   /// As a variable or a member. Code that is hidden may mention anything.
   bool mentions(const std::string &name) const { return hidesCode || words.contains(name); }
+  /// The same for only the code that is in sight.
+  bool shows(const std::string &name) const { return words.contains(name); }
+  bool isVariable(const std::string &name) const { return defined.contains(name); }
   /// Whether the scripts could tell this variable's wrapper object from the primitive within, which is
   /// quicker.
   bool seesWrapper(const std::string &name) const { return hidesCode || exposed.contains(name); }
@@ -27,7 +30,7 @@ private:
 
   std::set<std::string> words;
   std::set<std::string> exposed;
-  /// By `var`, a function, a parameter or an assignment.
+  /// By a field, `var`, a function, a parameter or an assignment.
   std::set<std::string> defined;
   /// Pairs of a global function and a variable that is passed to it.
   std::set<std::pair<std::string, std::string>> passed;
@@ -35,11 +38,10 @@ private:
 };
 
 /// Reports each Java class that is named in full and that ktrc lacks.
-void checkJavaClasses(const Script &script);
+void checkJavaClasses(const Script &script, const Usage &usage);
 
 /// The name that a chain of members starts from, if any.
 const Node *rootOf(const Node &node);
-bool isJavaRoot(std::string_view name);
 /// Whether the parent stores into this child.
 bool isTarget(const Node &node, const Node &parent);
 
