@@ -32,6 +32,12 @@ struct Input {
   std::vector<StreamId> streams;
   /// An operator reads this many leading columns itself, and at most carries the others.
   uint32_t operands = 0;
+  /// The operator emits nothing on account of these rows until it is drained.
+  bool isHeld = false;
+  /// No row arrives until these streams have ended, and these steps have finished and published their files.
+  /// The pass `schedule` turns both into an order of nodes.
+  std::vector<StreamId> afterStreams;
+  std::vector<StepId> afterSteps;
 };
 
 struct Stage {
@@ -67,6 +73,8 @@ struct Step {
   std::string name;
   uint32_t copy = 0;
   uint32_t copies = 1;
+  /// The name of the partition that the copy serves, if the step is partitioned.
+  std::string partition;
 };
 
 struct Transformation {

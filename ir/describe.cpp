@@ -54,7 +54,8 @@ static Attr describeNode(const Transformation &transformation, const Node &node)
 static Attr describeTransformation(const Transformation &transformation) {
   Attr steps = Attr::list(), streams = Attr::list(), nodes = Attr::list();
   for (const Step &step : transformation.steps)
-    steps.add(Attr::dict({{"name", step.name}, {"copy", step.copy}, {"copies", step.copies}}));
+    steps.add(Attr::dict(
+        {{"name", step.name}, {"copy", step.copy}, {"copies", step.copies}, {"partition", step.partition}}));
   for (const Stream &stream : transformation.streams) {
     Attr types = Attr::list();
     for (const Column &column : stream.columns)

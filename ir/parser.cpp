@@ -136,6 +136,8 @@ private:
       added.copy = in.number<uint32_t>();
       added.copies = in.number<uint32_t>("of");
     }
+    if (in.take("partition"))
+      added.partition = in.attr().text();
   }
 
   Input parseInput() {
@@ -145,6 +147,13 @@ private:
     while (in.take("|"));
     if (in.take("reads"))
       input.operands = in.number<uint32_t>();
+    input.isHeld = in.take("held");
+    while (in.take("after")) {
+      if (in.peek() == '#')
+        input.afterSteps.push_back(static_cast<StepId>(in.number<uint32_t>("#")));
+      else
+        input.afterStreams.push_back(lookUp(streams, "$"));
+    }
     return input;
   }
 

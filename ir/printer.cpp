@@ -54,8 +54,9 @@ public:
 
   std::string run() {
     for (size_t i = 0; const Step &step : transformation.steps)
-      line(fmt::format("step #{} {}{}", i++, quoted(step.name),
-                       step.copies > 1 ? fmt::format(" copy {} of {}", step.copy, step.copies) : ""));
+      line(fmt::format("step #{} {}{}{}", i++, quoted(step.name),
+                       step.copies > 1 ? fmt::format(" copy {} of {}", step.copy, step.copies) : "",
+                       step.partition.empty() ? "" : " partition " + quoted(step.partition)));
     for (const Node &node : transformation.nodes)
       printNode(node);
     return std::move(out);
@@ -100,8 +101,14 @@ private:
 
   void printNode(const Node &node) {
     std::string inputs = join(node.inputs, ", ", [&](const Input &input) {
-      return join(input.streams, " | ", [&](StreamId stream) { return name(stream); }) +
-             (node.isStage() ? "" : fmt::format(" reads {}", input.operands));
+      std::string text = join(input.streams, " | ", [&](StreamId stream) { return name(stream); });
+      if (!node.isStage())
+        text += fmt::format(" reads {}{}", input.operands, input.isHeld ? " held" : "");
+      for (StreamId stream : input.afterStreams)
+        text += " after " + name(stream);
+      for (StepId awaited : input.afterSteps)
+        text += fmt::format(" after #{}", indexOf(awaited));
+      return text;
     });
     std::string outputs = join(node.outputs, ", ", [&](StreamId stream) { return declaration(stream); });
     std::string ports = fmt::format("#{} ({}) -> ({})", indexOf(node.step), inputs, outputs);

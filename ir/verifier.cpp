@@ -69,6 +69,11 @@ private:
 
   void checkInput(const Input &input) const {
     require(!input.streams.empty(), "an input has no stream");
+    require(!input.isHeld || !node->isStage(), "a stage cannot hold its input");
+    for (StreamId stream : input.afterStreams)
+      require(produced[indexOf(stream)], "stream ${} is awaited before it is produced", indexOf(stream));
+    for (StepId step : input.afterSteps)
+      require(indexOf(step) < transformation.steps.size(), "there is no step #{} to await", indexOf(step));
     for (StreamId stream : input.streams) {
       require(produced[indexOf(stream)], "stream ${} is read before it is produced", indexOf(stream));
       require(typesOf(stream) == typesOf(input.streams.front()), "merged streams differ in their types");

@@ -36,6 +36,9 @@ struct FieldMeta {
   /// A step has chosen `lenientNumber`, so KETTLE_LENIENT_STRING_TO_NUMBER_CONVERSION no longer applies.
   bool numberLeniencyIsSet = false;
   bool caseInsensitive = false;
+  /// Like `caseInsensitive`, these are left on the field by a sort, and steps that compare keys heed them.
+  bool descending = false;
+  std::optional<int> collatorStrength;
   std::string locale;
   std::string timeZone;
   std::string encoding;

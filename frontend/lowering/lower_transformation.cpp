@@ -75,6 +75,7 @@ void lowerTransformation(Project &project, const Setting &root, ir::Document &do
   StepGraph graph(project, root, document.transformation);
   for (size_t position : graph.loweringOrder())
     lowerStep(graph, position);
+  graph.resolveWaits();
   accountForDocument(root);
 }
 

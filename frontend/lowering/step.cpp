@@ -10,11 +10,16 @@ KTRC_DEFINE_TABLE(allStepKinds, ktrc_steps, StepKind)
 Step::Step(StepGraph &graph, size_t position, uint32_t copy)
     : graph(graph), position(position), copyNumber(copy),
       id(static_cast<ir::StepId>(graph.transformation.steps.size())), state(std::make_shared<State>()) {
-  graph.transformation.steps.push_back({name(), copy, copies()});
+  graph.transformation.steps.push_back({name(), copy, copies(), partition()});
+  graph.vertices[position].ids.push_back(id);
 }
 
 const std::string &Step::name() const { return graph.vertices[position].name; }
 uint32_t Step::copies() const { return graph.vertices[position].copies; }
+std::string Step::partition() const {
+  const std::vector<std::string> &partitions = graph.vertices[position].partitions;
+  return partitions.empty() ? "" : partitions[copyNumber];
+}
 Project &Step::project() const { return graph.project; }
 Setting Step::document() const { return graph.root; }
 Setting Step::settings() const { return graph.vertices[position].setting; }
@@ -65,13 +70,26 @@ void Step::transform(std::string_view errorCode, StageCode code) {
   });
 }
 
+Rows Step::after(const Rows &rows, const Rows &awaited) {
+  Rows waiting = map(rows, [](StageBuilder &) {});
+  graph.transformation.nodes.back().inputs.front().afterStreams = awaited.streams;
+  return waiting;
+}
+
+Rows Step::afterStep(const Rows &rows, const Setting &stepName, int64_t stepCopy) {
+  Rows waiting = map(rows, [](StageBuilder &) {});
+  graph.addWait(position, stepName, stepCopy);
+  return waiting;
+}
+
 std::vector<Rows> Step::addOperator(std::string_view kind, Attr settings,
                                     const std::vector<OperatorInput> &inputs,
                                     const std::vector<OperatorOutput> &outputs) {
   ir::Node node{.step = id, .kind = std::string(kind), .settings = std::move(settings)};
   for (const OperatorInput &input : inputs)
     node.inputs.push_back({streamsOf(*this, input.rows),
-                           static_cast<uint32_t>(input.operands.value_or(input.rows.layout.size()))});
+                           static_cast<uint32_t>(input.operands.value_or(input.rows.layout.size())),
+                           input.isHeld});
   std::vector<Rows> results;
   for (const OperatorOutput &output : outputs) {
     Layout layout = output.results;

@@ -20,6 +20,8 @@ struct OperatorInput {
   Rows rows;
   /// How many leading fields the operator reads itself. By default, all.
   std::optional<size_t> operands;
+  /// The operator emits nothing on account of these rows until it is drained, which can save a buffer.
+  bool isHeld = false;
 };
 
 struct OperatorOutput {
@@ -38,6 +40,8 @@ public:
   const std::string &name() const;
   uint32_t copy() const { return copyNumber; }
   uint32_t copies() const;
+  /// The name of the partition that this copy serves, or nothing.
+  std::string partition() const;
   Project &project() const;
   /// The document's root, and the step's own element.
   Setting document() const;
@@ -50,6 +54,8 @@ public:
   bool hasInput() const;
   /// The rows of all such hops. With none, there are no rows and no fields.
   Rows input();
+  /// The same rows, with those of each hop and of each copy that feeds it kept apart.
+  std::vector<Rows> separateInputs();
   /// Whether an error upstream hides the input's fields, so that a missing one is no news.
   bool inputIsUnknown() const;
   /// Claims the hop from the step that the setting names.
@@ -70,6 +76,12 @@ public:
   void transform(StageCode code);
   /// The same, for a step that supports an error hop.
   void transform(std::string_view errorCode, StageCode code);
+
+  /// The same rows, of which none comes until all of `awaited` have passed through whatever reads them. To
+  /// wait for a stage's `finish` too, await what that stage emits.
+  Rows after(const Rows &rows, const Rows &awaited);
+  /// The same, until a copy of the step that the setting names has finished and published its files.
+  Rows afterStep(const Rows &rows, const Setting &stepName, int64_t stepCopy);
 
   /// Adds one of the runtime's operators.
   std::vector<Rows> addOperator(std::string_view kind, Attr settings,

@@ -97,6 +97,42 @@ void StepGraph::readCommonSettings(Vertex &vertex) const {
   vertex.copies = static_cast<uint32_t>(copies);
 }
 
+bool StepGraph::dependsOn(size_t later, size_t earlier) const {
+  std::vector<size_t> reached = {earlier};
+  auto reach = [&](size_t position) {
+    if (std::ranges::count(reached, position) == 0)
+      reached.push_back(position);
+  };
+  for (size_t i = 0; i < reached.size(); ++i) {
+    for (size_t hop : vertices[reached[i]].outgoing)
+      reach(hops[hop].to);
+    for (const Wait &wait : waits)
+      if (wait.awaited == reached[i])
+        reach(wait.waiter);
+  }
+  return std::ranges::count(reached, later) > 0;
+}
+
+void StepGraph::addWait(size_t position, const Setting &stepName, int64_t copy) {
+  std::string name = stepName.text();
+  std::optional<size_t> awaited = find(name);
+  if (!awaited || !vertices[*awaited].runs)
+    stepName.error("unknown-step", fmt::format("waits for `{}`, which is no step that runs", name));
+  else if (copy < 0 || copy >= vertices[*awaited].copies)
+    stepName.error("bad-setting",
+                   fmt::format("waits for copy {} of `{}`, which has no such copy", copy, name));
+  else if (dependsOn(*awaited, position))
+    stepName.error("step-cycle", fmt::format("waits for `{}`, which cannot finish before it", name));
+  else
+    waits.push_back({transformation.nodes.size() - 1, position, *awaited, static_cast<size_t>(copy)});
+}
+
+void StepGraph::resolveWaits() {
+  for (const Wait &wait : waits)
+    if (const std::vector<ir::StepId> &ids = vertices[wait.awaited].ids; wait.copy < ids.size())
+      transformation.nodes[wait.node].inputs.front().afterSteps.push_back(ids[wait.copy]);
+}
+
 std::vector<size_t> StepGraph::loweringOrder() const {
   enum class Mark : uint8_t { New, Open, Done };
   std::vector<Mark> marks(vertices.size());

@@ -27,6 +27,12 @@ public:
     /// The `<error>` element, if the step has an error hop.
     std::optional<Setting> errorHandling;
     uint32_t copies = 1;
+    /// Of the copies lowered so far.
+    std::vector<ir::StepId> ids;
+    /// A partitioned step has a copy for each name.
+    std::vector<std::string> partitions;
+    /// The field that chooses a row's partition. Without one, every partition gets every row.
+    std::optional<Setting> partitionField;
     bool distributes = true;
     bool runs = false;
     /// Positions in `hops`, in the file's order.
@@ -41,6 +47,11 @@ public:
   std::vector<size_t> loweringOrder() const;
   std::optional<size_t> find(std::string_view name) const;
 
+  /// Makes the latest node, of the step at `position`, wait for a step that may not have been lowered yet.
+  void addWait(size_t position, const Setting &stepName, int64_t copy);
+  /// Marks those nodes, once all steps are lowered.
+  void resolveWaits();
+
   Project &project;
   Setting root;
   ir::Transformation &transformation;
@@ -48,9 +59,21 @@ public:
   std::vector<Hop> hops;
 
 private:
+  struct Wait {
+    size_t node;
+    size_t waiter;
+    size_t awaited;
+    size_t copy;
+  };
+
+  /// Whether `later` can finish only after `earlier` has passed its rows on.
+  bool dependsOn(size_t later, size_t earlier) const;
+  void readPartitioning(Vertex &vertex) const;
   void readHop(const Setting &hop);
   void readErrorHandling(const Setting &error);
   void readCommonSettings(Vertex &vertex) const;
+
+  std::vector<Wait> waits;
 };
 
 } // namespace ktrc::frontend

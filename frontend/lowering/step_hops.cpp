@@ -46,6 +46,15 @@ static std::string describeMismatch(const Layout &first, const Layout &second) {
   return {};
 }
 
+static bool checkAlike(const StepGraph &graph, const StepGraph::Hop &first, const StepGraph::Hop &hop) {
+  std::string mismatch = describeMismatch(first.layout, hop.layout);
+  if (!mismatch.empty())
+    hop.setting["from"].error("layout-mismatch", fmt::format("merges the rows of `{}` and `{}`, but {}",
+                                                             graph.vertices[first.from].name,
+                                                             graph.vertices[hop.from].name, mismatch));
+  return mismatch.empty();
+}
+
 Rows Step::receive(const std::vector<size_t> &hops) {
   if (hops.empty())
     return {};
@@ -53,12 +62,8 @@ Rows Step::receive(const std::vector<size_t> &hops) {
   bool lazinessDiffers = false;
   for (size_t other : hops) {
     const StepGraph::Hop &hop = graph.hops[other];
-    if (std::string mismatch = describeMismatch(first.layout, hop.layout); !mismatch.empty()) {
-      hop.setting["from"].error("layout-mismatch", fmt::format("merges the rows of `{}` and `{}`, but {}",
-                                                               graph.vertices[first.from].name,
-                                                               graph.vertices[hop.from].name, mismatch));
+    if (!checkAlike(graph, first, hop))
       return {{}, first.layout};
-    }
     lazinessDiffers |=
         !std::ranges::equal(first.layout, hop.layout, {}, &FieldMeta::lazySource, &FieldMeta::lazySource);
   }
@@ -81,6 +86,22 @@ Rows Step::input() {
     state->input = receive(hops);
   }
   return *state->input;
+}
+
+std::vector<Rows> Step::separateInputs() {
+  std::vector<Rows> inputs;
+  const std::vector<size_t> &hops = graph.vertices[position].incoming;
+  for (size_t incoming : hops) {
+    const StepGraph::Hop &hop = graph.hops[incoming];
+    if (!checkAlike(graph, graph.hops[hops.front()], hop))
+      continue;
+    Rows all{hop.streams[copyNumber], hop.layout};
+    if (all.streams.empty())
+      inputs.push_back(all);
+    for (ir::StreamId stream : all.streams)
+      inputs.push_back(map({{stream}, hop.layout}, [](StageBuilder &b) { b.count(Counter::Read); }));
+  }
+  return inputs;
 }
 
 Rows Step::inputFrom(const Setting &source) {

@@ -2,15 +2,19 @@
 
 namespace ktrc::ir {
 
-static constexpr Pass passes[] = {
-    {"fold-constants", foldConstants},     {"dissolve-structs", dissolveStructs},
-    {"specialize-calls", specializeCalls}, {"cut-at-batch-calls", cutAtBatchCalls},
-    {"prune-fields", pruneFields},         {"fuse-stages", fuseStages},
-    {"forward-rows", forwardRows}};
+static constexpr Pass passes[] = {{"schedule", schedule},
+                                  {"fold-constants", foldConstants},
+                                  {"dissolve-structs", dissolveStructs},
+                                  {"specialize-calls", specializeCalls},
+                                  {"cut-at-batch-calls", cutAtBatchCalls},
+                                  {"prune-fields", pruneFields},
+                                  {"fuse-stages", fuseStages},
+                                  {"forward-rows", forwardRows}};
 
 std::span<const Pass> allPasses() { return passes; }
 
 void optimize(Transformation &transformation) {
+  schedule(transformation);
   foldConstants(transformation);
   dissolveStructs(transformation);
   specializeCalls(transformation);

@@ -5,6 +5,11 @@
 
 namespace ktrc::ir {
 
+/// Orders the nodes so that an input marked `after` gets its rows late enough, and removes the marks. Where
+/// no order will do, as when one source feeds both sides, the rows wait in a buffer. The engine and the other
+/// passes know nothing of the marks, so this pass always runs, and first.
+void schedule(Transformation &transformation);
+
 /// Computes pure calls on constants, and resolves the branches, variables and handlers that this settles.
 /// A call that would fail is left to fail when, and if, a row reaches it.
 void foldConstants(Transformation &transformation);

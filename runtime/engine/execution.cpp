@@ -16,6 +16,10 @@ static std::vector<StepRun> startSteps(const TransformationPlan &plan, Scope &sc
             .variables;
     variables.set("Internal.Step.Name", step.name);
     variables.set("Internal.Step.CopyNr", std::to_string(step.copy));
+    if (!step.partition.empty()) {
+      variables.set("Internal.Step.Partition.ID", step.partition);
+      variables.set("Internal.Step.Partition.Number", std::to_string(step.copy));
+    }
     if (step.copies > 1) {
       variables.set("Internal.Step.Unique.Number", std::to_string(step.copy));
       variables.set("Internal.Step.Unique.Count", std::to_string(step.copies));

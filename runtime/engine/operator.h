@@ -67,6 +67,8 @@ public:
   /// Names the place that a produced row came from, such as "in.csv, line 7".
   virtual std::string locate(Work &, uint32_t /*origin*/) const { return {}; }
 
+  /// Follows the draining, when no row views the operator's memory any more.
+  virtual void release() {}
   /// Ends the run, whether or not `open` succeeded. It may throw only when asked to keep.
   virtual void close(Outcome) {}
 

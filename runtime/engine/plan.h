@@ -57,6 +57,7 @@ struct StepPlan {
   std::string name;
   uint32_t copy = 0;
   uint32_t copies = 1;
+  std::string partition;
 };
 
 struct TransformationPlan {

@@ -47,7 +47,8 @@ static NodePlan readNode(const Attr &description, std::span<const Attr> streams,
 static TransformationPlan readTransformation(const Attr &description) {
   TransformationPlan plan;
   for (const Attr &step : description["steps"].items())
-    plan.steps.push_back({step["name"].text(), toIndex(step["copy"]), toIndex(step["copies"])});
+    plan.steps.push_back(
+        {step["name"].text(), toIndex(step["copy"]), toIndex(step["copies"]), step["partition"].text()});
   std::span<const Attr> streams = description["streams"].items();
   for (const Attr &stream : streams)
     plan.streamWidths.push_back(static_cast<uint32_t>(stream.items().size()));

@@ -37,11 +37,20 @@ static bool openAll(Execution &execution) {
   return failed.empty();
 }
 
-static void drainAll(Execution &execution) {
+static void closeOnce(Execution &execution, const NodePlan &node, std::vector<bool> &isClosed) {
+  if (!isClosed[node.index])
+    attempt(execution, node, [&](Operator &target) { target.close(execution.outcome); });
+  isClosed[node.index] = true;
+}
+
+static void drainAll(Execution &execution, std::vector<bool> &isClosed) {
   for (const NodePlan &node : execution.plan.nodes) {
     bool mayProduce = node.kind || node.settings["finish"].flag();
     if (mayProduce && !(node.inputs.empty() ? execution.sourcesStopped : execution.stopped))
       Pipeline(execution, node).run();
+    execution.operators[node.index]->release();
+    if (node.settings["awaited"].flag() && !execution.stopped)
+      closeOnce(execution, node, isClosed);
   }
 }
 
@@ -63,10 +72,11 @@ TransformationResult runTransformation(const TransformationPlan &plan, Scope &sc
   Execution execution(plan, scope);
   TransformationResult result;
   result.initialised = openAll(execution);
+  std::vector<bool> isClosed(plan.nodes.size());
   if (result.initialised)
-    drainAll(execution);
+    drainAll(execution, isClosed);
   for (const NodePlan &node : plan.nodes)
-    attempt(execution, node, [&](Operator &target) { target.close(execution.outcome); });
+    closeOnce(execution, node, isClosed);
 
   for (const StepRun &step : execution.steps) {
     result.errors += step.counters[Counter::Errors];

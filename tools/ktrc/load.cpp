@@ -37,12 +37,15 @@ static std::optional<ir::Module> readModule(const Options &options) {
 
 std::optional<ir::Module> loadModule(const Options &options) {
   std::optional<ir::Module> module = readModule(options);
-  if (module)
-    ir::verify(*module);
-  if (module && options.optimize) {
+  if (!module)
+    return module;
+  ir::verify(*module);
+  if (options.optimize)
     ir::optimize(*module);
-    ir::verify(*module);
-  }
+  else
+    for (ir::Document &document : module->documents)
+      ir::schedule(document.transformation);
+  ir::verify(*module);
   return module;
 }
 
