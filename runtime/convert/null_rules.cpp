@@ -14,7 +14,7 @@ static bool isMarker(Str text, Str marker) {
 
 static std::optional<Str> applyNullRules(std::optional<Str> text, std::optional<Str> nullIf,
                                          std::optional<Str> ifNull, bool forString) noexcept {
-  Str marker = nullIf.value_or(Str(noText, 0));
+  Str marker = nullIf.value_or(Str(noText));
   if (ifNull && !ifNull->empty() && (!text || text->empty() || isMarker(*text, marker)))
     text = ifNull;
   if (!text)

@@ -12,7 +12,7 @@ namespace ktrc {
 std::optional<Str> missingString() noexcept {
   if (environment.emptyDiffersFromNull &&
       !environment.properties.isOn("KETTLE_DO_NOT_NORMALIZE_NULL_STRING_TO_EMPTY"))
-    return Str(noText, 0);
+    return Str(noText);
   return std::nullopt;
 }
 
@@ -20,7 +20,7 @@ std::optional<Str> missingString() noexcept {
 static std::optional<Str> padTo(Context &context, std::optional<Str> text, int64_t length) noexcept {
   if (length <= 0)
     return text;
-  Str kept = utf16Substring(context.arena, text.value_or(Str(noText, 0)), 0, length);
+  Str kept = utf16Substring(context.arena, text.value_or(Str(noText)), 0, length);
   size_t blanks = length - utf16Length(kept);
   char *padded = context.arena.allocate(kept.size() + blanks);
   std::memset(copyInBlocks(padded, kept), ' ', blanks);

@@ -76,7 +76,7 @@ private:
       else if (entries[index].settings["parallel"].flag())
         launchInParallel(targets, result);
       else if (!targets.empty())
-        forks.push_back({targets, std::move(result), unfinished.size()});
+        forks.push_back({targets, std::exchange(result, {}), unfinished.size()});
 
       result.succeeded &= result.errors == 0;
       for (size_t depth = forks.empty() ? 0 : forks.back().depth; unfinished.size() > depth;
