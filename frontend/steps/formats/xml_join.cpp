@@ -1,9 +1,7 @@
 // XML join.
 #include "frontend/lowering/encodings.h"
-#include "frontend/lowering/step.h"
 #include "frontend/lowering/values.h"
-
-#include <algorithm>
+#include "frontend/steps/formats/shared_steps.h"
 
 namespace ktrc::frontend {
 
@@ -29,10 +27,7 @@ static void lowerXmlJoin(Step &step) {
                               {"encoding", readEncoding(step.project(), step["encoding"])}});
   FieldMeta result = step.newField(step["valueXMLfield"].text(), Type::String);
   Rows joined = step.addOperator("xml.join", settings, {{target, 1}, {fragments}}, {{{result}, {0}}}).front();
-  step.output(step.map(joined, [&](StageBuilder &b) {
-    b.row.fields.erase(b.row.fields.begin());
-    b.row.add(result, b.input.fields[0].value);
-  }));
+  step.output(withResultsLast(step, joined, 1));
 }
 KTRC_STEP(XMLJoin, lowerXmlJoin);
 

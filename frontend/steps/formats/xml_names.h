@@ -6,12 +6,14 @@
 
 namespace ktrc::frontend {
 
-/// The setting's text. Reports one that would make the output malformed.
-inline std::string readXmlName(const Setting &setting) {
-  if (!xml::isName(setting.text()))
-    setting.error("bad-xml-name", "uses `" + setting.text() + "` as a name in XML, which does not allow it");
-  return setting.text();
+/// Reports a name that would make the output malformed.
+inline std::string checkedXmlName(const Setting &where, std::string name) {
+  if (!xml::isName(name))
+    where.error("bad-xml-name", "uses `" + name + "` as a name in XML, which does not allow it");
+  return name;
 }
+
+inline std::string readXmlName(const Setting &setting) { return checkedXmlName(setting, setting.text()); }
 
 /// The name of a `<field>` in the XML: its `element`, or else its own.
 inline std::string readElementName(const Setting &field) {

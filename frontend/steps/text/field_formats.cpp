@@ -26,4 +26,14 @@ std::string readCompression(const Setting &compression, const Setting &zipped) {
   return std::string(names[choice]);
 }
 
+std::string readTimeMask(const Setting &file) {
+  std::string standard =
+      std::string(file["add_date"].flag() ? "_yyyyMMdd" : "") + (file["add_time"].flag() ? "_HHmmss" : "");
+  std::string custom = file["date_time_format"].text();
+  if (!file["SpecifyFormat"].flag() || custom.empty())
+    return standard;
+  checkMask(file["date_time_format"], custom, Type::Date);
+  return custom;
+}
+
 } // namespace ktrc::frontend

@@ -9,5 +9,7 @@ namespace ktrc::frontend {
 void readFieldFormat(const Setting &field, FieldMeta &meta);
 /// Gives "gzip", "zip" or nothing. Kettle 3 had the flag `zipped` instead.
 std::string readCompression(const Setting &compression, const Setting &zipped);
+/// The date mask of what is added to the name of an output file.
+std::string readTimeMask(const Setting &file);
 
 } // namespace ktrc::frontend

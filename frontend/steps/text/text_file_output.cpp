@@ -13,17 +13,6 @@ static std::string readLineEnd(const Setting &format) {
   return name == "dos" ? "\r\n" : name == "cr" ? "\r" : name == "none" ? "" : "\n";
 }
 
-/// The date mask of what is added to the file's name.
-static std::string readTimeMask(const Setting &file) {
-  std::string standard =
-      std::string(file["add_date"].flag() ? "_yyyyMMdd" : "") + (file["add_time"].flag() ? "_HHmmss" : "");
-  std::string custom = file["date_time_format"].text();
-  if (!file["SpecifyFormat"].flag() || custom.empty())
-    return standard;
-  checkMask(file["date_time_format"], custom, Type::Date);
-  return custom;
-}
-
 static Attr readDestination(Step &step) {
   Setting file = step["file"];
   if (file["is_command"].flag())
