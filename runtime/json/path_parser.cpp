@@ -8,7 +8,8 @@ namespace ktrc::json {
 namespace {
 
 /// In the order of `Condition::Kind`.
-constexpr Str relations[] = {"==", "!=", "<=", "<", ">=", ">", "=~", "in", "nin", "contains", "size", "empty"};
+constexpr Str relations[] = {"==", "!=", "<=",  "<",        ">=",   ">",
+                             "=~", "in", "nin", "contains", "size", "empty"};
 
 class PathParser {
 public:
@@ -30,7 +31,9 @@ private:
     fail("the JSONPath '{}' is wrong at character {}: {}", whole, whole.size() - rest.size() + 1, problem);
   }
 
-  Str cut(size_t size) { return std::exchange(rest, rest.substr(std::min(size, rest.size()))).substr(0, size); }
+  Str cut(size_t size) {
+    return std::exchange(rest, rest.substr(std::min(size, rest.size()))).substr(0, size);
+  }
   Str peek() { return rest = trimAscii(rest); }
 
   bool take(Str token) {

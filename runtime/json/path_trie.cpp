@@ -41,7 +41,8 @@ std::optional<PathTrie> PathTrie::plan(const std::vector<Path> &paths, bool null
 template <class Take>
 class PathTrie::Walk {
 public:
-  Walk(Scanner &scanner, Take take, bool takesMissing) : scanner(scanner), take(take), takesMissing(takesMissing) {}
+  Walk(Scanner &scanner, Take take, bool takesMissing)
+      : scanner(scanner), take(take), takesMissing(takesMissing) {}
 
   bool run(const Branch &root) {
     scanner.readDocument([&](const char *start) { return value(root, start); });
@@ -89,7 +90,8 @@ private:
       return scanner.skipValue(start);
     int64_t index = 0;
     return scanner.readList(start, ']', [&](const char *p) {
-      auto child = branch.takesAll ? branch.children.begin() : std::ranges::find(branch.children, index++, &Branch::index);
+      auto child = branch.takesAll ? branch.children.begin()
+                                   : std::ranges::find(branch.children, index++, &Branch::index);
       return child == branch.children.end() ? scanner.skipValue(p) : value(*child, p);
     });
   }

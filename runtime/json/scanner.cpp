@@ -54,7 +54,9 @@ Str decodeString(Arena &arena, Str token) {
     char letter = rest[escape + 1];
     size_t known = escapeLetters.find(letter);
     appendCodePoint(arena, text,
-                    letter == 'u' ? *unitAt(&rest[escape + 2]) : known == Str::npos ? letter : escapedBytes[known]);
+                    letter == 'u'        ? *unitAt(&rest[escape + 2])
+                    : known == Str::npos ? letter
+                                         : escapedBytes[known]);
     rest.remove_prefix(escape + (letter == 'u' ? 6 : 2));
   }
   text.append(arena, rest);

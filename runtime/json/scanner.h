@@ -74,7 +74,8 @@ private:
   [[gnu::always_inline]] static const char *skipSpaces(const char *p) {
     if (*p == ' ')
       ++p;
-    while (static_cast<unsigned char>(*p) <= ' ' && (*p == ' ' || *p == '\n' || *p == '\t' || *p == '\r')) [[unlikely]]
+    while (static_cast<unsigned char>(*p) <= ' ' && (*p == ' ' || *p == '\n' || *p == '\t' || *p == '\r'))
+        [[unlikely]]
       ++p;
     return p;
   }

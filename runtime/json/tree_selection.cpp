@@ -43,9 +43,11 @@ const char *addNode(Scanner &scanner, std::vector<Node> &nodes, Str key, const c
   size_t index = nodes.size();
   nodes.emplace_back();
   const char *stop =
-      *start == '{'   ? scanner.readObject(start, [&](Str name, const char *p) { return addNode(scanner, nodes, name, p); })
-      : *start == '[' ? scanner.readList(start, ']', [&](const char *p) { return addNode(scanner, nodes, {}, p); })
-                      : scanner.skipValue(start);
+      *start == '{' ? scanner.readObject(
+                          start, [&](Str name, const char *p) { return addNode(scanner, nodes, name, p); })
+      : *start == '['
+          ? scanner.readList(start, ']', [&](const char *p) { return addNode(scanner, nodes, {}, p); })
+          : scanner.skipValue(start);
   nodes[index] = {{start, stop}, key, nodes.size() - index};
   return stop;
 }
@@ -188,7 +190,8 @@ private:
     case Or:
       return std::ranges::any_of(condition.parts, partHolds);
     case Exists:
-      return std::ranges::any_of(find(condition.left, item), [](const Node *node) { return node != &missing; });
+      return std::ranges::any_of(find(condition.left, item),
+                                 [](const Node *node) { return node != &missing; });
     default:
       return relationHolds(condition, item);
     }
@@ -215,8 +218,9 @@ private:
     case NotIn:
       return isAmong(left[0], right) == (kind == In);
     case Contains:
-      return isText && left.size() == 1 ? decodeString(arena, left[0]).find(tokenText(arena, right[0])) != Str::npos
-                                        : isAmong(right[0], tokensOf(condition.left, item, true));
+      return isText && left.size() == 1
+                 ? decodeString(arena, left[0]).find(tokenText(arena, right[0])) != Str::npos
+                 : isAmong(right[0], tokensOf(condition.left, item, true));
     case HasSize:
       return numberOf(right[0]) == static_cast<double>(size());
     case IsEmpty:

@@ -18,7 +18,9 @@ std::string memberStart(Str name) {
   return std::string(text.view()) + ":";
 }
 
-std::string blockOpening(const StepRun &step, Str name) { return "{" + memberStart(step.variables.expand(name)) + "["; }
+std::string blockOpening(const StepRun &step, Str name) {
+  return "{" + memberStart(step.variables.expand(name)) + "[";
+}
 constexpr Str blockClosing = "]}";
 
 class RowStyle {

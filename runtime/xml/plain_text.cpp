@@ -11,7 +11,8 @@ namespace ktrc::xml {
 
 static void writeEvent(Output &out, Parser &parser, Event event, int64_t linesWritten) {
   if (event == Event::Start) {
-    out << "<" << parser.name << std::string(std::max<int64_t>(0, parser.position().line - 1 - linesWritten), '\n');
+    out << "<" << parser.name
+        << std::string(std::max<int64_t>(0, parser.position().line - 1 - linesWritten), '\n');
     for (const Attribute &attribute : parser.attributes)
       out.attribute(attribute.name, attribute.value);
     out << ">";
@@ -29,8 +30,9 @@ static void writeEvent(Output &out, Parser &parser, Event event, int64_t linesWr
 std::string addressOf(Str fileName) {
   std::string uri = "file://";
   for (char c : localPath(fileName))
-    uri += isalnum(static_cast<unsigned char>(c)) || c == '/' || c == '.' ? std::string(1, c)
-                                                                          : fmt::format("%{:02X}", static_cast<uint8_t>(c));
+    uri += isalnum(static_cast<unsigned char>(c)) || c == '/' || c == '.'
+               ? std::string(1, c)
+               : fmt::format("%{:02X}", static_cast<uint8_t>(c));
   return uri;
 }
 

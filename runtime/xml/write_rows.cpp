@@ -29,8 +29,8 @@ public:
     for (const auto &[index, name] : attributes)
       if (!texts[index].isNull())
         out.attribute(name, texts[index].text());
-    if (elements.empty() || (elements.size() == 1 && texts[elements[0].index].isNull() &&
-                             elements[0].ifNull.empty()))
+    if (elements.empty() ||
+        (elements.size() == 1 && texts[elements[0].index].isNull() && elements[0].ifNull.empty()))
       return (out << " />\n").finish();
     out << ">";
     for (const Element &element : elements) {
@@ -61,7 +61,9 @@ private:
   std::vector<Element> elements;
 };
 
-LineStyle &makeLineStyle(Context &context, const Attr &settings) { return context.arena.make<LineStyle>(settings); }
+LineStyle &makeLineStyle(Context &context, const Attr &settings) {
+  return context.arena.make<LineStyle>(settings);
+}
 
 Str writeLine(Context &context, const LineStyle &style, std::span<const Value> texts) {
   return style.write(context.lines, texts);
@@ -82,7 +84,9 @@ private:
     return {std::string((out << ">\n").finish()), "</" + root + ">\n"};
   }
 
-  std::string partSuffix(int64_t part) const override { return splitEvery ? fmt::format("_{:05}", part + 1) : ""; }
+  std::string partSuffix(int64_t part) const override {
+    return splitEvery ? fmt::format("_{:05}", part + 1) : "";
+  }
 };
 
 } // namespace

@@ -14,7 +14,7 @@
 // libxml2 can convert encodings with ICU, whose tables would add 30 MB to the executable. It is given only
 // UTF-8, so these stand in for the converters.
 #define KTRC_NO_CONVERTER(name)                                                                              \
-  extern "C" [[gnu::weak]] void *unused_##name() __asm__(#name KTRC_SPELT(U_ICU_VERSION_SUFFIX));             \
+  extern "C" [[gnu::weak]] void *unused_##name() __asm__(#name KTRC_SPELT(U_ICU_VERSION_SUFFIX));            \
   extern "C" void *unused_##name() { return nullptr; }
 #define KTRC_SPELT(macro) KTRC_QUOTED(macro)
 #define KTRC_QUOTED(text) #text
@@ -33,7 +33,8 @@ thread_local std::string firstFault;
 
 void noteFault(void *, xmlError *error) {
   if (firstFault.empty() && error->level >= XML_ERR_ERROR)
-    firstFault = (error->line > 0 ? fmt::format("line {}: ", error->line) : "") + std::string(trimAscii(error->message));
+    firstFault = (error->line > 0 ? fmt::format("line {}: ", error->line) : "") +
+                 std::string(trimAscii(error->message));
 }
 
 /// Gives libxml2 the schemas that others include, if they are files.
@@ -41,7 +42,8 @@ xmlParserInput *loadSchema(const char *address, const char *, xmlParserCtxt *par
   try {
     std::string text = plainText(address, true);
     xmlParserInput *input = xmlNewIOInputStream(
-        parser, xmlParserInputBufferCreateMem(text.data(), static_cast<int>(text.size()), XML_CHAR_ENCODING_NONE),
+        parser,
+        xmlParserInputBufferCreateMem(text.data(), static_cast<int>(text.size()), XML_CHAR_ENCODING_NONE),
         XML_CHAR_ENCODING_NONE);
     input->filename = xmlMemStrdup(address);
     return input;
@@ -72,10 +74,12 @@ public:
     firstFault.clear();
     xmlSetStructuredErrorFunc(nullptr, noteFault);
     try {
-      std::shared_ptr<xmlSchema> schema = schemaName ? schemas.get(*schemaName, [&] { return compile(*schemaName); }) : nullptr;
-      std::string text = plainText(source, isFile, allowsDocumentType), address = isFile ? addressOf(source) : "";
-      auto document = owned(xmlReadMemory(text.data(), static_cast<int>(text.size()), isFile ? address.c_str() : nullptr,
-                                          nullptr, XML_PARSE_BIG_LINES),
+      std::shared_ptr<xmlSchema> schema =
+          schemaName ? schemas.get(*schemaName, [&] { return compile(*schemaName); }) : nullptr;
+      std::string text = plainText(source, isFile, allowsDocumentType),
+                  address = isFile ? addressOf(source) : "";
+      auto document = owned(xmlReadMemory(text.data(), static_cast<int>(text.size()),
+                                          isFile ? address.c_str() : nullptr, nullptr, XML_PARSE_BIG_LINES),
                             xmlFreeDoc);
       auto validation = owned(xmlSchemaNewValidCtxt(schema.get()), xmlSchemaFreeValidCtxt);
       xmlSchemaSetValidStructuredErrors(validation.get(), noteFault, nullptr);
@@ -108,18 +112,22 @@ Str requireFile(Str name) {
   return name;
 }
 
-Validator &create(Context &context, bool allowsDocumentType) { return context.arena.make<Validator>(allowsDocumentType); }
+Validator &create(Context &context, bool allowsDocumentType) {
+  return context.arena.make<Validator>(allowsDocumentType);
+}
 
-std::optional<Str> findFault(Context &context, Validator &validator, std::optional<Str> schema, std::optional<Str> source,
-                             bool isFile) {
-  std::string fault = validator.findFault(schema, isFile ? requireFile(source.value_or("")) : source.value_or(""), isFile);
+std::optional<Str> findFault(Context &context, Validator &validator, std::optional<Str> schema,
+                             std::optional<Str> source, bool isFile) {
+  std::string fault =
+      validator.findFault(schema, isFile ? requireFile(source.value_or("")) : source.value_or(""), isFile);
   return fault.empty() ? std::nullopt : std::optional(context.arena.copy(fault));
 }
 
 /// As in Kettle, an invalid document is logged and takes the failure hop, but counts as no error.
 bool validateFile(EntryRun &run) {
   std::string document = run.path("xml"), schema = run.path("xsd");
-  std::string fault = Validator(run.flag("allowsDocumentType")).findFault(requireFile(schema), requireFile(document), true);
+  std::string fault =
+      Validator(run.flag("allowsDocumentType")).findFault(requireFile(schema), requireFile(document), true);
   if (!fault.empty())
     run.log(LogLevel::Error, fmt::format("'{}' is not valid: {}", document, fault));
   return fault.empty();

@@ -74,7 +74,8 @@ void prepareLibrary() {
     LIBRARY(xsltSetGenericErrorFunc)(nullptr, noteMessage);
     LIBRARY(xsltSetLoaderFunc)(loadDocument);
     xsltSecurityPrefs *rules = LIBRARY(xsltNewSecurityPrefs)();
-    for (xsltSecurityOption option : {XSLT_SECPREF_WRITE_FILE, XSLT_SECPREF_CREATE_DIRECTORY, XSLT_SECPREF_WRITE_NETWORK})
+    for (xsltSecurityOption option :
+         {XSLT_SECPREF_WRITE_FILE, XSLT_SECPREF_CREATE_DIRECTORY, XSLT_SECPREF_WRITE_NETWORK})
       LIBRARY(xsltSetSecurityPrefs)(rules, option, LIBRARY(xsltSecurityForbid));
     LIBRARY(xsltSetDefaultSecurityPrefs)(rules);
     return true;
@@ -115,11 +116,14 @@ public:
     std::shared_ptr<Stylesheet> style = sheets.get(sheet.source, [&] { return compile(sheet); });
     Document document = parse(input.source, input.isFile);
     std::unique_ptr<xsltTransformContext, void (*)(xsltTransformContext *)> run(
-        LIBRARY(xsltNewTransformContext)(style->compiled.get(), document.get()), LIBRARY(xsltFreeTransformContext));
+        LIBRARY(xsltNewTransformContext)(style->compiled.get(), document.get()),
+        LIBRARY(xsltFreeTransformContext));
     for (size_t i = 0; i < parameters.size(); ++i)
       if (!parameters[i].isNull())
-        LIBRARY(xsltQuoteOneUserParam)(run.get(), bytesOf(parameterNames[i]), bytesOf(std::string(parameters[i].text())));
-    Document result(LIBRARY(xsltApplyStylesheetUser)(style->compiled.get(), document.get(), nullptr, nullptr, nullptr, run.get()),
+        LIBRARY(xsltQuoteOneUserParam)(run.get(), bytesOf(parameterNames[i]),
+                                       bytesOf(std::string(parameters[i].text())));
+    Document result(LIBRARY(xsltApplyStylesheetUser)(style->compiled.get(), document.get(), nullptr, nullptr,
+                                                     nullptr, run.get()),
                     LIBRARY(xmlFreeDoc));
     if (!result || run->state != XSLT_STATE_OK || hasFailedToLoad)
       fail("the XSL transformation failed: {}", trimAscii(messages));
@@ -190,8 +194,8 @@ Xslt &create(Context &context, const StepRun &step, const Attr &options) {
   return context.arena.make<Xslt>(options, step.variables);
 }
 
-Str transformField(Context &context, Xslt &xslt, std::optional<Str> sheet, bool sheetIsFile, std::optional<Str> document,
-                   std::span<const Value> parameters) {
+Str transformField(Context &context, Xslt &xslt, std::optional<Str> sheet, bool sheetIsFile,
+                   std::optional<Str> document, std::span<const Value> parameters) {
   if (!sheet || !document)
     fail("the field that should hold the {} is null", sheet ? "XML" : "stylesheet");
   return xslt.transform(context.arena, {*sheet, sheetIsFile}, {*document, false}, parameters).text;

@@ -47,7 +47,8 @@ static void lowerJsonInput(Step &step) {
                               {"nullLeaves", leaves.flag(!leaves.exists())},
                               {"ignoreMissing", step["ignoreMissingPath"].flag()}});
   bool removesSource = step["removeSourceField"].flag() && step["IsInFields"].flag();
-  readDocuments(step, {"json", settings, step["valueField"], "JsonInput001", true, removesSource}, convertToken);
+  readDocuments(step, {"json", settings, step["valueField"], "JsonInput001", true, removesSource},
+                convertToken);
 }
 KTRC_STEP(JsonInput, lowerJsonInput);
 

@@ -67,7 +67,8 @@ static void lowerJsonOutput(Step &step) {
   if (!isGathered)
     return step.output(rows);
 
-  Attr settings = Attr::dict({{"block", step["jsonBloc"].text()}, {"split_every", step["nrRowsInBloc"].text()}});
+  Attr settings =
+      Attr::dict({{"block", step["jsonBloc"].text()}, {"split_every", step["nrRowsInBloc"].text()}});
   Rows blocks = step.addOperator("json.gather", settings, {{rows, 1}}, {{{result}, {0}}}).front();
   step.output(step.map(withResultsLast(step, blocks, 1), [](StageBuilder &b) { b.count(Counter::Output); }));
 }

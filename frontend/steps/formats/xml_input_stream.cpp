@@ -48,8 +48,9 @@ static Rows readSources(Step &step) {
   if (!takesInput && step.hasInput())
     step.map(input, [](StageBuilder &b) { b.emitNothing(); });
   return step.map(takesInput ? input : step.singleRow(), [&](StageBuilder &b) {
-    ir::Ref source = takesInput ? valueAs(b, b.field(step[isFromField ? "sourceFieldName" : "filename"]), Type::String)
-                                : b.expanded(file);
+    ir::Ref source =
+        takesInput ? valueAs(b, b.field(step[isFromField ? "sourceFieldName" : "filename"]), Type::String)
+                   : b.expanded(file);
     b.row.fields.insert(b.row.fields.begin(), {step.newField("", Type::String), source});
   });
 }
@@ -77,7 +78,8 @@ static void lowerXmlInputStream(Step &step) {
                               {"encoding", encoding.empty() ? "UTF-8" : encoding},
                               {"namespaces", step["enableNamespaces"].flag()},
                               {"trim", step["enableTrim"].flag()}});
-  Rows events = step.addOperator("xml.read_events", settings, {{readSources(step), 1}}, {{results, {0}}}).front();
+  Rows events =
+      step.addOperator("xml.read_events", settings, {{readSources(step), 1}}, {{results, {0}}}).front();
   step.output(withResultsLast(step, events, results.size()));
 }
 KTRC_STEP(XMLInputStream, lowerXmlInputStream);

@@ -16,7 +16,8 @@ static Ref attributeText(StageBuilder &b, const Field &field) {
   if (field.meta.type != Type::String)
     return text;
   Ref ifNull = b.once([&] {
-    Ref isOn = b.call("convert.is_switch_on", {b.currentStep(), b.string("KETTLE_COMPATIBILITY_XML_OUTPUT_NULL_VALUES")});
+    Ref isOn = b.call("convert.is_switch_on",
+                      {b.currentStep(), b.string("KETTLE_COMPATIBILITY_XML_OUTPUT_NULL_VALUES")});
     return b.call("value.select", {isOn, b.string("null"), b.null(Type::String)});
   });
   return b.call("value.or_else", {text, ifNull});

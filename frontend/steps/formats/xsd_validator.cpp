@@ -14,17 +14,21 @@ static Ref schemaName(StageBuilder &b) {
   if (source == InSetting)
     return b.once([&] { return b.call("xsd.require", {b.expanded(b.step["xdsfilename"].text())}); });
   if (source == InField)
-    return b.call("value.or_else", {valueAs(b, b.field(b.step["xsddefinedfield"]), Type::String), b.string("")});
+    return b.call("value.or_else",
+                  {valueAs(b, b.field(b.step["xsddefinedfield"]), Type::String), b.string("")});
   return b.null(Type::String);
 }
 
 static void lowerXsdValidator(Step &step) {
-  step.settings().ignore({"xdsfilename", "xsddefinedfield", "ifxmlvalid", "ifxmlunvalid", "validationmsgfield"});
+  step.settings().ignore(
+      {"xdsfilename", "xsddefinedfield", "ifxmlvalid", "ifxmlunvalid", "validationmsgfield"});
   linkAllEncodings(step.project());
   step.transform("XSD001", [&](StageBuilder &b) {
-    Ref validator = b.once([&] { return b.call("xsd.create", {b.boolean(step["allowExternalEntities"].flag())}); });
-    Ref fault = b.call("xsd.find_fault", {validator, schemaName(b), valueAs(b, b.field(step["xmlstream"]), Type::String),
-                                          b.boolean(step["xmlsourcefile"].flag())});
+    Ref validator =
+        b.once([&] { return b.call("xsd.create", {b.boolean(step["allowExternalEntities"].flag())}); });
+    Ref fault = b.call("xsd.find_fault",
+                       {validator, schemaName(b), valueAs(b, b.field(step["xmlstream"]), Type::String),
+                        b.boolean(step["xmlsourcefile"].flag())});
     Ref result = b.call("value.is_null", {fault});
     auto word = [&](std::string_view tag) {
       return step[tag].text().empty() ? b.null(Type::String) : b.expanded(step[tag].text());
@@ -32,7 +36,8 @@ static void lowerXsdValidator(Step &step) {
     if (step["outputstringfield"].flag())
       result = b.call("value.select", {result, word("ifxmlvalid"), word("ifxmlunvalid")});
     b.row.add(step.newField(step["resultfieldname"].text(), b.typeOf(result)), result);
-    if (std::string name = step["validationmsgfield"].text(); step["addvalidationmsg"].flag() && !name.empty())
+    if (std::string name = step["validationmsgfield"].text();
+        step["addvalidationmsg"].flag() && !name.empty())
       b.row.add(step.newField(name, Type::String), fault);
   });
 }

@@ -16,8 +16,9 @@ Attr readXsltOptions(Project &project, const Setting &element, const Setting &fa
     parameters.add(Attr::dict({{"name", parameter["name"].text()}, {"value", parameter["field"].text()}}));
   for (const Setting &property : element["outputproperties"].all("outputproperty"))
     properties.add(Attr::dict({{"name", property["name"].text()}, {"value", property["value"].text()}}));
-  return Attr::dict(
-      {{"parameters", parameters}, {"properties", properties}, {"saxon", factory.choice({"JAXP", "SAXON"}) == 1}});
+  return Attr::dict({{"parameters", parameters},
+                     {"properties", properties},
+                     {"saxon", factory.choice({"JAXP", "SAXON"}) == 1}});
 }
 
 static void lowerXslt(Step &step) {
@@ -29,12 +30,14 @@ static void lowerXslt(Step &step) {
   step.transform("XSLT01", [&](StageBuilder &b) {
     std::vector<ir::Ref> arguments = {
         b.once([&] { return b.call("xslt.create", {b.currentStep(), b.settings(options)}); }),
-        isInField ? valueAs(b, b.field(step["xslfilefield"]), Type::String) : b.expanded(step["xslfilename"].text()),
+        isInField ? valueAs(b, b.field(step["xslfilefield"]), Type::String)
+                  : b.expanded(step["xslfilename"].text()),
         b.boolean(!isInField || step["xslfieldisafile"].flag(true)),
         valueAs(b, b.field(step["fieldname"]), Type::String)};
     for (const Setting &parameter : step["parameters"].all("parameter"))
       arguments.push_back(javaText(b, b.field(parameter["field"])));
-    b.row.add(step.newField(step["resultfieldname"].text(), Type::String), b.call("xslt.transform", arguments));
+    b.row.add(step.newField(step["resultfieldname"].text(), Type::String),
+              b.call("xslt.transform", arguments));
   });
 }
 KTRC_STEP(XSLT, lowerXslt);
