@@ -16,8 +16,8 @@ Encoding encodingNamed(Str name) {
   return recent.find([&](const Entry &entry) { return entry.first == name; }, make).second;
 }
 
-static const Encoding &charset(Context &context, Str name) {
-  return context.arena.make<Encoding>(encodingNamed(name));
+static const Charset &charset(Context &context, Str name) {
+  return context.arena.make<Charset>(Charset{encodingNamed(name)});
 }
 static Str canonicalName(Context &context, Str name) {
   return context.arena.copy(encodingNamed(name).name());

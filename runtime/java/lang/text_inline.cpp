@@ -1,5 +1,6 @@
 // The members of String, StringBuilder and Integer that scripts call in their inner loops.
 #include "runtime/digest/hex.h"
+#include "runtime/java/lang/charsets.h"
 #include "runtime/java/support.h"
 
 namespace ktrc::java {
@@ -73,8 +74,13 @@ static Str hexText(Context &context, int64_t value, int64_t mask) noexcept {
     return digits;
   }();
   auto bits = static_cast<uint64_t>(value & mask);
-  if (bits < 256)
-    return {&ofBytes[2 * bits], size_t{1} + (bits >= 16)};
+  if (bits < 256) {
+    const char *digits = &ofBytes[2 * bits];
+    // Tells the optimiser that the table is ASCII, so that what takes the text drops its own tests for that.
+    if (_mm_movemask_epi8(load16(digits)) != 0 || digits[0] == '\xED')
+      __builtin_unreachable();
+    return {digits, size_t{1} + (bits >= 16)};
+  }
   char *digits = context.arena.allocate(16);
   writeHex(digits, _mm_cvtsi64_si128(static_cast<int64_t>(__builtin_bswap64(bits))));
   return Str(digits, 16).substr(__builtin_clzll(bits) / 4);
@@ -84,6 +90,14 @@ KTRC_BUILTIN(java_hex_text, hexText, Pure);
 static Bytes utf8Of(Context &context, Str text) noexcept {
   return {isAscii(text) ? text : toUtf8(context.arena, text)};
 }
+static Bytes encoded(Context &context, const Charset &charset, Str text) noexcept {
+  return {charset.extendsAscii && isAscii(text) ? text : charset.encoding.encode(context.arena, text)};
+}
+static Str decoded(Context &context, const Charset &charset, Bytes bytes) noexcept {
+  return charset.encoding.decode(context.arena, context.arena.copy(bytes.view));
+}
+KTRC_BUILTIN(java_encode, encoded, PerRun);
+KTRC_BUILTIN(java_decode, decoded, Reads);
 KTRC_BUILTIN(java_utf8, utf8Of, Pure);
 
 } // namespace ktrc::java
