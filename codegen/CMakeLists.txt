@@ -32,6 +32,7 @@ function(ktrc_write_link_arguments name flags)
 endfunction()
 
 get_property(archives GLOBAL PROPERTY KTRC_RUNTIME_ARCHIVES)
+list(APPEND archives ${KTRC_PUGIXML})
 list(REMOVE_DUPLICATES archives)
 # nostart-stop-gc keeps the rows of the tables that the linker assembles (runtime/base/registry.h).
 set(common "--gc-sections --icf=safe --eh-frame-hdr -z nostart-stop-gc")

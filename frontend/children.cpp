@@ -1,52 +1,65 @@
 #include "frontend/children.h"
 
-#include "runtime/base/error.h"
-#include "runtime/base/variables.h"
+#include "frontend/child_search.h"
+#include "frontend/sources.h"
 #include "runtime/io/path.h"
 
 namespace ktrc::frontend {
 
-/// As short as the working folder allows, for diagnostics.
-static std::string shortened(const std::string &path) {
-  std::string here = joinPath(normalisePath("."), "");
-  return path.starts_with(here) ? path.substr(here.size()) : path;
+std::optional<ChildName> readChildName(const Setting &element, std::string_view nameTag,
+                                       std::string_view directoryTag, bool isJob) {
+  element.ignore({"trans_object_id", "job_object_id"});
+  std::string file = element["filename"].text(), name = element[nameTag].text();
+  std::string directory = element[directoryTag].text();
+  bool prefersName = element["specification_method"].text().starts_with("rep_");
+  if (!name.empty() && (prefersName || file.empty()))
+    return ChildName{element[nameTag], directory.empty() ? name : joinPath(directory, name), isJob, true};
+  if (!file.empty())
+    return ChildName{element["filename"], file, isJob, false};
+  element["filename"].error("unknown-child", "names no file to run");
+  return std::nullopt;
 }
 
-Attr referToChild(Project &project, const ir::Document &caller, const Setting &where,
-                  const std::string &name) {
-  std::string folder = normalisePath(parentFolder(where.location().file->path));
-  Variables variables;
-  std::string own = caller.isJob ? "Internal.Job." : "Internal.Transformation.";
-  for (const std::string &variable : {own + "Filename.Directory", own + "Repository.Directory",
-                                      std::string("Internal.Entry.Current.Directory")})
-    variables.set(variable, fileUri(folder));
-  for (const Attr &parameter : caller.settings["parameters"].items())
-    variables.set(parameter["name"].text(), parameter["default"].text());
+/// A file repository keeps each document in the folder that the document calls its directory.
+static std::string repositoryAround(const Setting &root) {
+  std::string folder(parentFolder(pathOf(root)));
+  std::string directory = (root.tag() == "job" ? root : root["info"])["directory"].text();
+  if (!directory.starts_with('/'))
+    return {};
+  directory = directory == "/" ? "" : normalisePath(directory);
+  return folder.ends_with(directory) ? folder.substr(0, folder.size() - directory.size()) : "";
+}
 
-  Attr reference = Attr::dict({{"name", name}});
-  try {
-    std::string expanded = variables.expand(name);
-    if (Variables::hasReferences(expanded))
-      fail("a variable in it has no default");
-    // The run looks the child up anew if it gives another value to a parameter that the name depends on.
-    Attr assumed = Attr::dict({});
-    for (const Attr &parameter : caller.settings["parameters"].items()) {
-      Variables without = variables;
-      without.unset(parameter["name"].text());
-      if (without.expand(name) != expanded)
-        assumed.set(parameter["name"].text(), parameter["default"]);
-    }
+Attr describeChild(Project &project, const ChildName &child) {
+  Attr reference = Attr::dict({{"name", child.text},
+                               {"extension", child.isJob ? ".kjb" : ".ktr"},
+                               {"folder", project.recorded(std::string(parentFolder(pathOf(child.where))))}});
+  std::string repository = project.options.repository;
+  if (repository.empty() && child.isByName)
+    repository = repositoryAround(project.sources->rootOf(child.where));
+  if (!repository.empty())
+    reference.set("repository", project.recorded(repository)).set("byName", child.isByName);
+  return reference;
+}
 
-    // Kettle starts a relative name at the run's working folder, which is not known yet.
-    std::string path = localPath(expanded);
-    if (!pathExists(path) && !expanded.starts_with('/') && !expanded.starts_with("file:"))
-      path = localPath(joinPath(folder, expanded));
-    if (std::optional<uint32_t> document = project.load(shortened(path), where.location()))
-      reference.set("document", *document).set("assumed", assumed);
-  } catch (const Error &error) {
-    where.error("unknown-child", fmt::format("calls `{}`, which cannot be found: {}", name, error.message));
+Attr referToChild(Project &project, const ChildName &child) {
+  Attr reference = describeChild(project, child);
+  if (!project.search)
+    return reference;
+  ChildSearch::Matches matches = project.search->find(child);
+  for (const std::string &path : matches.paths) {
+    if (path != matches.expected)
+      project.tryToLoad(path, child.where.location());
+    else if (std::optional<uint32_t> index = project.load(path, child.where.location());
+             index && matches.isFixed)
+      reference.set("document", *index);
   }
   return reference;
+}
+
+void learnValue(Project &project, const Setting &name, const Setting &value) {
+  if (project.search)
+    project.search->learn(name.text(), value.text(), value);
 }
 
 } // namespace ktrc::frontend

@@ -1,14 +1,29 @@
-// Finds the jobs and transformations that others call, and compiles them in.
+// How entries and steps name the jobs and transformations that they call.
 #pragma once
 
 #include "frontend/project.h"
 
 namespace ktrc::frontend {
 
-/// Loads the child that `name` stands for, and gives the reference that the runtime's `findChild` takes.
-/// Variables in the name take their values from the caller's folder and parameter defaults. A child that
-/// cannot be found is reported at `where`.
-Attr referToChild(Project &project, const ir::Document &caller, const Setting &where,
-                  const std::string &name);
+struct ChildName {
+  Setting where;
+  /// A file's name, or a repository's directory and name joined. It may hold variables.
+  std::string text;
+  bool isJob;
+  bool isByName;
+};
+
+/// Reads the file name or the repository name, whichever the element uses. Reports it if there is neither.
+std::optional<ChildName> readChildName(const Setting &element, std::string_view nameTag,
+                                       std::string_view directoryTag, bool isJob);
+
+/// The reference that runtime/job/children.h describes.
+Attr describeChild(Project &project, const ChildName &child);
+
+/// The same, having compiled in the files that the name may stand for.
+Attr referToChild(Project &project, const ChildName &child);
+
+/// Says that a variable may come to have this value, which helps to find the children lowered from now on.
+void learnValue(Project &project, const Setting &name, const Setting &value);
 
 } // namespace ktrc::frontend

@@ -1,62 +1,137 @@
 #include "frontend/project.h"
 
+#include "frontend/child_search.h"
 #include "frontend/jobs/lower_job.h"
+#include "frontend/lowering/layout_text.h"
 #include "frontend/lowering/lower_transformation.h"
-#include "runtime/base/error.h"
-#include "runtime/io/input_file.h"
+#include "frontend/sources.h"
+#include "runtime/base/environment.h"
+#include "runtime/engine/binder.h"
+#include "runtime/io/path.h"
+#include "runtime/job/children.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 
 namespace ktrc::frontend {
 
-static Attr readParameters(const Setting &list) {
+ir::Document readHeader(const Project &project, const Setting &root) {
+  std::filesystem::path path = pathOf(root);
+  ir::Document document{.isJob = root.tag() == "job"};
+  Setting header = document.isJob ? root : root["info"];
+  document.name = header["name"].textOr(path.stem().string());
   Attr parameters = Attr::list();
-  for (const Setting &parameter : list.all("parameter"))
+  for (const Setting &parameter : header["parameters"].all("parameter"))
     parameters.add(Attr::dict({{"name", parameter["name"].text()},
                                {"default", parameter["default_value"].text()},
                                {"description", parameter["description"].text()}}));
-  return parameters;
+  document.settings = Attr::dict({{"path", project.recorded(path)}, {"parameters", parameters}});
+  return document;
+}
+
+Project::Project(Diagnostics &diagnostics, ProjectOptions options)
+    : diagnostics(diagnostics), options(std::move(options)), sources(std::make_unique<Sources>(*this)),
+      search(std::make_unique<ChildSearch>(*this)) {}
+
+Project::Project(Diagnostics &diagnostics, const Program &program, Binding *binding)
+    : scriptTier(static_cast<ScriptTier>(program.settings["scriptTier"].integer())), diagnostics(diagnostics),
+      returnedLayouts(program.settings["returnedLayouts"]), folder(environment.projectFolder),
+      sources(std::make_unique<Sources>(*this)), running(&program), binding(binding) {
+  if (const Attr &repository = program.settings["repository"]; repository.isSet())
+    options.repository = projectPath(repository.text(), folder);
+}
+
+Project::~Project() = default;
+
+std::string Project::recorded(const std::string &path) const {
+  return std::filesystem::path(path).lexically_relative(folder);
+}
+
+void Project::compile(const std::string &path) {
+  folder = parentFolder(normalisePath(path));
+  if (!load(path))
+    return;
+  for (const std::string &included : options.includes)
+    load(included);
+
+  search->recordNames();
+  sources->embed();
+  if (!needsBinder)
+    return;
+  Attr links = module.settings["links"];
+  module.settings.set("links", links.add(binderSymbol))
+      .set("scriptTier", static_cast<int>(scriptTier))
+      .set("returnedLayouts", returnedLayouts);
+  if (!options.repository.empty())
+    module.settings.set("repository", recorded(options.repository));
+}
+
+void Project::lower(const Setting &root, Lowering &state) {
+  ir::Document &document = state.document;
+  bool isLeftToRun = !document.isJob && running && !binding;
+  if (search)
+    search->learnDefaults(root);
+  Diagnostics::Mark start = diagnostics.mark();
+  size_t layoutCount = resultLayouts.size();
+  Lowering *outer = std::exchange(lowering, &state);
+  if (!isLeftToRun)
+    (document.isJob ? lowerJob : lowerTransformation)(*this, root, document);
+  lowering = outer;
+  diagnostics.forgetMuted(start);
+
+  if (resultLayouts.size() > layoutCount && resultLayouts.back())
+    returnedLayouts.set(document.settings["path"].text(), describeLayout(*resultLayouts.back()));
+  if (isLeftToRun || state.deferrals > 0) {
+    document.transformation = {};
+    document.settings.set("lateBound", true);
+    requireBinder();
+    for (const std::string &file : state.files)
+      sources->carry(file);
+  } else if (!state.mappings.empty()) {
+    document.settings.set("mappings", Attr::list(state.mappings));
+  }
 }
 
 std::optional<uint32_t> Project::load(const std::string &path, Location reference) {
-  std::filesystem::path absolute = std::filesystem::absolute(path).lexically_normal();
-  if (auto found = std::ranges::find(paths, absolute.string()); found != paths.end())
+  std::string absolute = normalisePath(path);
+  if (auto found = std::ranges::find(paths, absolute); found != paths.end())
     return static_cast<uint32_t>(found - paths.begin());
-
-  std::string bytes;
-  try {
-    bytes = readFile(absolute);
-  } catch (const Error &error) {
-    diagnostics.error(reference, "unreadable-file", error.message);
-    return std::nullopt;
-  }
-  if (paths.empty())
-    folder = absolute.parent_path();
   Diagnostics::Subject subject(diagnostics, "");
-  std::string shown =
-      paths.empty() ? path : absolute.lexically_proximate(std::filesystem::current_path()).string();
-  Setting root = sources.emplace_back(shown, bytes, diagnostics).root();
-  if (!root.exists())
+  std::optional<Setting> root = sources->open(path, reference);
+  if (!root)
     return std::nullopt;
-  if (root.tag() != "job" && root.tag() != "transformation") {
-    root.error("not-kettle",
-               fmt::format("this is no Kettle job or transformation: its root element is <{}>", root.tag()));
-    return std::nullopt;
-  }
 
   // The place is taken before lowering, which loads children and may come back to this file.
   auto index = static_cast<uint32_t>(paths.size());
   paths.push_back(absolute);
-  ir::Document document{.isJob = root.tag() == "job"};
-  Setting header = document.isJob ? root : root["info"];
-  document.name = header["name"].textOr(absolute.stem().string());
-  document.settings = Attr::dict({{"path", absolute.lexically_relative(folder).string()},
-                                  {"parameters", readParameters(header["parameters"])}});
-  module.documents.push_back(document);
-  (document.isJob ? lowerJob : lowerTransformation)(*this, root, document);
-  module.documents[index] = std::move(document);
+  Lowering state{.document = readHeader(*this, *root), .files = {absolute}};
+  module.documents.push_back(state.document);
+  lower(*root, state);
+  module.documents[index] = std::move(state.document);
   return index;
+}
+
+void Project::tryToLoad(const std::string &path, Location reference) {
+  if (std::ranges::count(leftOut, path) > 0)
+    return;
+  Diagnostics::Mark start = diagnostics.mark();
+  size_t documentCount = paths.size(), remarkCount = remarks.size(), layoutCount = resultLayouts.size();
+  load(path, reference);
+  const Diagnostic *error = diagnostics.firstError(start);
+  if (!error)
+    return;
+  Diagnostic first = *error;
+  diagnostics.rollBack(start);
+  paths.resize(documentCount);
+  module.documents.resize(documentCount);
+  remarks.resize(remarkCount);
+  resultLayouts.resize(layoutCount);
+  leftOut.push_back(path);
+  diagnostics.warning(reference, "child-left-out",
+                      fmt::format("may call `{}`, which has errors and is left out", shortened(path)));
+  diagnostics.note(first.location, first.message);
 }
 
 } // namespace ktrc::frontend

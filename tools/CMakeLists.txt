@@ -3,9 +3,13 @@
 ktrc_sources(sources ktrc/*.cpp)
 add_executable(ktrc ${sources})
 target_compile_definitions(ktrc PRIVATE KTRC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ktrc PRIVATE ktrc_frontend ktrc_link ktrc_interpreter)
-set_property(TARGET ktrc PROPERTY LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,ktrc_runtime,ktrc_frontend)
+target_link_libraries(ktrc PRIVATE ktrc_binder ktrc_link)
+set_property(TARGET ktrc PROPERTY LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,ktrc_runtime,ktrc_frontend,ktrc_binder)
 add_dependencies(ktrc ktrc_llvm ktrc_inline_bitcode)
+
+foreach(tool pan kitchen)
+  configure_file(ktrc/drop-in.sh.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${tool}.sh @ONLY)
+endforeach()
 
 ktrc_sources(sources ktrc-opt/*.cpp)
 add_executable(ktrc-opt ${sources})

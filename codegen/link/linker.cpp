@@ -1,8 +1,10 @@
 #include "codegen/link/linker.h"
 
 #include "runtime/base/error.h"
+#include "runtime/engine/binder.h"
 #include "runtime/io/scratch_folder.h"
 
+#include <algorithm>
 #include <cstring>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -35,6 +37,13 @@ void linkExecutable(const LinkInputs &inputs, const std::string &path, const Bui
   ScratchFolder scratch;
   for (const std::string &object : inputs.objects)
     command.push_back(scratch.add(object, "o"));
+  // The binder may meet any step, so it needs every row of the tables of steps, built-ins and operators.
+  if (std::ranges::count(inputs.symbols, binderSymbol) > 0) {
+    command.emplace_back("--whole-archive");
+    for (std::string_view archive : {"binder", "frontend", "runtime"})
+      command.push_back(fmt::format("{}/libktrc_{}.a", support, archive));
+    command.emplace_back("--no-whole-archive");
+  }
   for (std::string_view archive : {"runtime", "interpreter", "ir"})
     command.push_back(fmt::format("{}/libktrc_{}.a", support, archive));
   for (const std::string &library : inputs.sharedLibraries)

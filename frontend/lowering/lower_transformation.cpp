@@ -26,20 +26,20 @@ static const StepKind *findStepKind(const Setting &type) {
 static void lowerStep(StepGraph &graph, size_t position) {
   const StepGraph::Vertex &vertex = graph.vertices[position];
   Diagnostics &diagnostics = graph.project.diagnostics;
-  bool inputIsKnown =
-      std::ranges::all_of(vertex.incoming, [&](size_t hop) { return graph.hops[hop].layoutIsKnown; });
+  bool inputIsKnown = graph.inputIsKnown(position);
   Diagnostics::Subject subject(diagnostics, fmt::format("step `{}`", vertex.name), !inputIsKnown);
   const StepKind *kind = findStepKind(vertex.setting["type"]);
   if (!kind)
     return;
-  size_t errorsBefore = diagnostics.errorCount();
+  size_t errorsBefore = diagnostics.errorCount(), deferralsBefore = graph.project.lowering->deferrals;
   for (uint32_t copy = 0; copy < vertex.copies; ++copy) {
     Step step(graph, position, copy);
     kind->lower(step);
     step.finish();
   }
-  // A step that met an error may have left settings unread, and fields out.
-  bool succeeded = diagnostics.errorCount() == errorsBefore;
+  // A step that met an error, or got no answer from a run, may have left settings unread, and fields out.
+  bool succeeded =
+      diagnostics.errorCount() == errorsBefore && graph.project.lowering->deferrals == deferralsBefore;
   if (succeeded)
     vertex.setting.reportUnconsumed();
   for (size_t hop : vertex.outgoing)
@@ -70,13 +70,28 @@ static void accountForDocument(const Setting &root) {
   root.reportUnconsumed();
 }
 
-void lowerTransformation(Project &project, const Setting &root, ir::Document &document) {
-  Diagnostics::Subject subject(project.diagnostics, fmt::format("transformation `{}`", document.name));
-  StepGraph graph(project, root, document.transformation);
+void lowerSteps(Project &project, const Setting &root, const std::string &name,
+                ir::Transformation &transformation, Inlining *inlining) {
+  Diagnostics::Subject subject(project.diagnostics, fmt::format("transformation `{}`", name));
+  StepGraph graph(project, root, transformation, inlining);
   for (size_t position : graph.loweringOrder())
     lowerStep(graph, position);
   graph.resolveWaits();
   accountForDocument(root);
+}
+
+void lowerTransformation(Project &project, const Setting &root, ir::Document &document) {
+  lowerSteps(project, root, document.name, document.transformation, nullptr);
+}
+
+void checkStepKinds(Project &project, const Setting &root) {
+  ir::Transformation unused;
+  StepGraph graph(project, root, unused, nullptr);
+  for (size_t position : graph.loweringOrder()) {
+    Diagnostics::Subject subject(project.diagnostics,
+                                 fmt::format("step `{}`", graph.vertices[position].name));
+    findStepKind(graph.vertices[position].setting["type"]);
+  }
 }
 
 } // namespace ktrc::frontend

@@ -5,7 +5,14 @@
 
 namespace ktrc::frontend {
 
+struct Inlining;
+
 /// Accounts for all of the document but its name and parameters.
 void lowerTransformation(Project &project, const Setting &root, ir::Document &document);
+/// The same, adding to a transformation that may already hold the steps of a caller.
+void lowerSteps(Project &project, const Setting &root, const std::string &name,
+                ir::Transformation &transformation, Inlining *inlining);
+/// Reports the steps whose kinds ktrc lacks, in a transformation that only a run can lower.
+void checkStepKinds(Project &project, const Setting &root);
 
 } // namespace ktrc::frontend

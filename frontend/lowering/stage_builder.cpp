@@ -66,11 +66,9 @@ void StageBuilder::reject(const Row &rejected, const Rejection &why) {
   state.servesErrorHop = true;
   Row sent = rejected;
   auto addField = [&](std::string_view tag, Type type, int length, ir::Ref value) {
-    FieldMeta meta = step.newField(handling[tag].text(), type);
+    FieldMeta meta = step.newField(step.resolved(handling[tag]), type);
     meta.length = length;
     meta.precision = type == Type::Integer ? 0 : -1;
-    if (Variables::hasReferences(meta.name))
-      handling[tag].unsupported("a variable in the name of an error field");
     if (!meta.name.empty())
       sent.add(std::move(meta), value);
   };

@@ -8,6 +8,7 @@
 // with some harmless value, so that further errors are found; the IR is then thrown away.
 #pragma once
 
+#include "frontend/binding.h"
 #include "frontend/lowering/stage_builder.h"
 #include "runtime/base/registry.h"
 
@@ -43,6 +44,8 @@ public:
   /// The name of the partition that this copy serves, or nothing.
   std::string partition() const;
   Project &project() const;
+  StepGraph &stepGraph() const { return graph; }
+  ir::StepId label() const { return id; }
   /// The document's root, and the step's own element.
   Setting document() const;
   Setting settings() const;
@@ -50,13 +53,22 @@ public:
   /// A new field's description, with this step as its origin.
   FieldMeta newField(std::string name, Type type) const;
 
+  /// The setting's text with its variables replaced, where that shapes the code, as a field's name does. If
+  /// it holds any, the compiler gives it as it stands and makes the transformation late-bound. For a mere
+  /// value, use `StageBuilder::expanded`, which keeps native code.
+  std::string resolved(const Setting &setting) const;
+  /// Asks the run for something else that shapes the code, such as "the columns of its query". The compiler
+  /// gives nothing and makes the transformation late-bound; a run gives nothing after reporting a failure.
+  /// Either way, go on or return: the step's output is taken to be unknown.
+  std::optional<std::string> ask(const Setting &where, std::string_view unknown, Question question) const;
+
   /// Whether any hop, not yet claimed by `inputFrom`, arrives here.
   bool hasInput() const;
   /// The rows of all such hops. With none, there are no rows and no fields.
   Rows input();
   /// The same rows, with those of each hop and of each copy that feeds it kept apart.
   std::vector<Rows> separateInputs();
-  /// Whether an error upstream hides the input's fields, so that a missing one is no news.
+  /// Whether an error or late binding upstream hides the input's fields, so that a missing one is no news.
   bool inputIsUnknown() const;
   /// Claims the hop from the step that the setting names.
   Rows inputFrom(const Setting &source);

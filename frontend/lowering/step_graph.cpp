@@ -1,6 +1,8 @@
 #include "frontend/lowering/step_graph.h"
 
-#include "runtime/base/variables.h"
+#include "frontend/lowering/inlining.h"
+#include "runtime/base/ascii.h"
+#include "runtime/rows/setting_numbers.h"
 
 #include <fmt/core.h>
 
@@ -8,8 +10,9 @@
 
 namespace ktrc::frontend {
 
-StepGraph::StepGraph(Project &project, const Setting &root, ir::Transformation &transformation)
-    : project(project), root(root), transformation(transformation) {
+StepGraph::StepGraph(Project &project, const Setting &root, ir::Transformation &transformation,
+                     Inlining *inlining)
+    : project(project), root(root), transformation(transformation), inlining(inlining) {
   for (const Setting &step : root.all("step")) {
     std::string name = step["name"].text();
     if (find(name))
@@ -43,6 +46,12 @@ std::optional<size_t> StepGraph::find(std::string_view name) const {
     if (sameName(vertices[i].name, name))
       return i;
   return std::nullopt;
+}
+
+bool StepGraph::inputIsKnown(size_t position) const {
+  const Vertex &vertex = vertices[position];
+  return std::ranges::all_of(vertex.incoming, [&](size_t hop) { return hops[hop].layoutIsKnown; }) &&
+         (!inlining || inlining->inputsAreKnown || !inlining->inputs.contains(vertex.name));
 }
 
 void StepGraph::readHop(const Setting &hop) {
@@ -89,11 +98,11 @@ void StepGraph::readCommonSettings(Vertex &vertex) const {
   step["partitioning"].ignore();
 
   constexpr int64_t mostCopies = 256;
-  if (Variables::hasReferences(step["copies"].text()))
-    return step["copies"].unsupported("a variable for its number of copies");
-  int64_t copies = step["copies"].integer(1);
+  std::string text = resolved({vertex.name}, step["copies"]);
+  int64_t copies = text.empty() ? 1 : parseWholeNumber(trimAscii(text)).value_or(0);
   if (copies < 1 || copies > mostCopies)
-    return step["copies"].error("bad-setting", fmt::format("needs from 1 to {} copies", mostCopies));
+    return step["copies"].error("bad-setting",
+                                fmt::format("needs from 1 to {} copies, not `{}`", mostCopies, text));
   vertex.copies = static_cast<uint32_t>(copies);
 }
 
@@ -131,6 +140,7 @@ void StepGraph::resolveWaits() {
   for (const Wait &wait : waits)
     if (const std::vector<ir::StepId> &ids = vertices[wait.awaited].ids; wait.copy < ids.size())
       transformation.nodes[wait.node].inputs.front().afterSteps.push_back(ids[wait.copy]);
+  waits.clear();
 }
 
 std::vector<size_t> StepGraph::loweringOrder() const {
@@ -152,6 +162,11 @@ std::vector<size_t> StepGraph::loweringOrder() const {
         hop.setting["to"].error("step-cycle", "has a cycle of steps: " + cycle);
       }
     }
+    // A step that waits for others lists them under <steps>, and may need their labels.
+    for (const Setting &awaited : vertices[position].setting["steps"].all("step"))
+      if (std::optional<size_t> other = find(awaited["name"].text());
+          other && vertices[*other].runs && marks[*other] == Mark::New)
+        self(self, *other);
     path.pop_back();
     marks[position] = Mark::Done;
     order.push_back(position);

@@ -1,11 +1,13 @@
 // A transformation's steps and hops, and the rows that lowering has put on each hop so far.
 #pragma once
 
+#include "frontend/binding.h"
 #include "frontend/lowering/stage_builder.h"
 
 namespace ktrc::frontend {
 
 class Project;
+struct Inlining;
 
 class StepGraph {
 public:
@@ -41,20 +43,29 @@ public:
   };
 
   /// Reads the steps that can run, and the enabled hops.
-  StepGraph(Project &project, const Setting &root, ir::Transformation &transformation);
+  StepGraph(Project &project, const Setting &root, ir::Transformation &transformation, Inlining *inlining);
 
   /// The steps that run, each after those that feed it. Reports cycles.
   std::vector<size_t> loweringOrder() const;
   std::optional<size_t> find(std::string_view name) const;
+  /// Whether all the fields that reach the step are known.
+  bool inputIsKnown(size_t position) const;
+
+  /// These serve Step's functions of the same names.
+  std::string resolved(const ir::Step &step, const Setting &setting) const;
+  std::optional<std::string> ask(const ir::Step &step, const Setting &where, std::string_view unknown,
+                                 Question question) const;
 
   /// Makes the latest node, of the step at `position`, wait for a step that may not have been lowered yet.
   void addWait(size_t position, const Setting &stepName, int64_t copy);
-  /// Marks those nodes, once all steps are lowered.
+  /// Marks those nodes, for the steps lowered so far.
   void resolveWaits();
 
   Project &project;
   Setting root;
   ir::Transformation &transformation;
+  /// Null unless this transformation is lowered inside another.
+  Inlining *inlining;
   std::vector<Vertex> vertices;
   std::vector<Hop> hops;
 

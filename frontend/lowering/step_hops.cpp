@@ -1,4 +1,5 @@
 // Step: how rows arrive and leave. This is where hops are merged, copied, distributed and counted.
+#include "frontend/lowering/inlining.h"
 #include "frontend/lowering/step_state.h"
 #include "frontend/lowering/values.h"
 
@@ -8,12 +9,17 @@
 
 namespace ktrc::frontend {
 
-bool Step::hasInput() const { return graph.vertices[position].incoming.size() > state->claimedHops.size(); }
-
-bool Step::inputIsUnknown() const {
-  return std::ranges::any_of(graph.vertices[position].incoming,
-                             [&](size_t hop) { return !graph.hops[hop].layoutIsKnown; });
+/// The rows that the caller of an inlined transformation sends to the step, if any.
+static const Rows *rowsFromCaller(const StepGraph &graph, const std::string &step) {
+  return graph.inlining && graph.inlining->inputs.contains(step) ? &graph.inlining->inputs.at(step) : nullptr;
 }
+
+bool Step::hasInput() const {
+  return graph.vertices[position].incoming.size() > state->claimedHops.size() ||
+         rowsFromCaller(graph, name());
+}
+
+bool Step::inputIsUnknown() const { return !graph.inputIsKnown(position); }
 
 std::vector<std::string> Step::sourceNames() const {
   std::vector<std::string> names;
@@ -83,7 +89,14 @@ Rows Step::input() {
   if (!state->input) {
     std::vector<size_t> hops = graph.vertices[position].incoming;
     std::erase_if(hops, [&](size_t hop) { return std::ranges::count(state->claimedHops, hop) > 0; });
-    state->input = receive(hops);
+    const Rows *given = rowsFromCaller(graph, name());
+    if (!hops.empty() || !given)
+      state->input = receive(hops);
+    if (given && state->input && !describeMismatch(state->input->layout, given->layout).empty())
+      settings()["name"].error("layout-mismatch", "gets other fields from its caller than from its hops");
+    else if (given)
+      gather(state->input, map(copyNumber == 0 ? *given : Rows{{}, given->layout},
+                               [](StageBuilder &b) { b.count(Counter::Read); }));
   }
   return *state->input;
 }
@@ -188,7 +201,18 @@ void Step::finish() {
   Rows none{{},
             state->targeted.empty() ? state->input.value_or(Rows()).layout
                                     : state->targeted.begin()->second->layout};
-  send(state->output.value_or(none), mainHops, vertex.distributes, true);
+  Rows output = state->output.value_or(none);
+  if (graph.inlining && graph.inlining->outputs.contains(name())) {
+    Rows forCaller;
+    output = map(output, [&](StageBuilder &b) {
+      b.emitTo(forCaller, b.row);
+      if (!mainHops.empty())
+        return b.emitRow();
+      b.count(Counter::Written);
+    });
+    gather(graph.inlining->outputs[name()], forCaller);
+  }
+  send(output, mainHops, vertex.distributes, true);
 }
 
 } // namespace ktrc::frontend

@@ -70,10 +70,13 @@ void Diagnostics::report(Diagnostic::Kind kind, Location location, std::string_v
                          std::string_view message) {
   std::string text = subject.empty() ? std::string(message) : fmt::format("{} {}", subject, message);
   bool dependsOnInput = id.ends_with("-field") || id.ends_with("-mismatch") || id.ends_with("-type");
-  lastWasDropped = (muted && dependsOnInput && !id.starts_with("unsupported-") && id != "unknown-type") ||
+  auto isHere = [&](Location other) {
+    return other.offset == location.offset && other.file == location.file;
+  };
+  lastWasDropped = std::ranges::any_of(excused, isHere) ||
+                   (muted && dependsOnInput && !id.starts_with("unsupported-") && id != "unknown-type") ||
                    std::ranges::any_of(reported, [&](const Diagnostic &earlier) {
-                     return earlier.location.offset == location.offset &&
-                            earlier.location.file == location.file && earlier.message == text;
+                     return isHere(earlier.location) && earlier.message == text;
                    });
   if (!lastWasDropped)
     reported.push_back({kind, location, std::string(id), std::move(text)});
@@ -91,6 +94,27 @@ void Diagnostics::warning(Location location, std::string_view id, std::string_vi
 void Diagnostics::note(Location location, std::string_view message) {
   if (!lastWasDropped)
     reported.push_back({Diagnostic::Kind::Note, location, "", std::string(message)});
+}
+
+void Diagnostics::excuse(Location location) {
+  excused.push_back(location);
+  muted = true;
+}
+
+const Diagnostic *Diagnostics::firstError(Mark since) const {
+  std::span<const Diagnostic> later = all().subspan(since.reported);
+  auto found = std::ranges::find(later, Diagnostic::Kind::Error, &Diagnostic::kind);
+  return found == later.end() ? nullptr : &*found;
+}
+
+void Diagnostics::rollBack(Mark to) {
+  reported.resize(to.reported);
+  errors = to.errors;
+}
+
+void Diagnostics::forgetMuted(Mark since) {
+  if (!firstError(since))
+    errors = since.errors;
 }
 
 static size_t editDistance(std::string_view a, std::string_view b) {

@@ -60,6 +60,22 @@ public:
   /// Adds to the last error or warning.
   void note(Location location, std::string_view message);
 
+  /// Says that only a run knows what stands there. Errors at that place are dropped, and for the rest of the
+  /// subject so are those that may follow from it.
+  void excuse(Location location);
+
+  /// A moment in the course of reporting.
+  struct Mark {
+    size_t reported;
+    size_t errors;
+  };
+  Mark mark() const { return {reported.size(), errors}; }
+  /// Null if no error has been shown since.
+  const Diagnostic *firstError(Mark since = {}) const;
+  void rollBack(Mark to);
+  /// Stops counting the errors since the mark, if all were muted.
+  void forgetMuted(Mark since);
+
   /// Counts muted and repeated errors too.
   size_t errorCount() const { return errors; }
   std::span<const Diagnostic> all() const { return reported; }
@@ -68,6 +84,7 @@ private:
   void report(Diagnostic::Kind kind, Location location, std::string_view id, std::string_view message);
 
   std::vector<Diagnostic> reported;
+  std::vector<Location> excused;
   size_t errors = 0;
   std::string subject;
   bool muted = false;

@@ -1,29 +1,41 @@
 #include "runtime/engine/execution.h"
 
 #include "runtime/engine/stage_operator.h"
+#include "runtime/job/call.h"
 
 #include <algorithm>
 
 namespace ktrc {
+
+static void giveVariables(StepRun &step, const StepPlan &plan, const Variables &variables) {
+  step.variables = variables;
+  step.variables.set("Internal.Step.Name", plan.name);
+  step.variables.set("Internal.Step.CopyNr", std::to_string(step.copy));
+  if (!plan.partition.empty()) {
+    step.variables.set("Internal.Step.Partition.ID", plan.partition);
+    step.variables.set("Internal.Step.Partition.Number", std::to_string(step.copy));
+  }
+  if (step.copies > 1) {
+    step.variables.set("Internal.Step.Unique.Number", std::to_string(step.copy));
+    step.variables.set("Internal.Step.Unique.Count", std::to_string(step.copies));
+  }
+}
 
 static std::vector<StepRun> startSteps(const TransformationPlan &plan, Scope &scope) {
   std::vector<StepRun> steps;
   steps.reserve(plan.steps.size());
   for (const StepPlan &step : plan.steps) {
     auto index = static_cast<uint32_t>(steps.size());
-    Variables &variables =
-        steps.emplace_back(StepRun{&scope, index, step.name, step.copy, step.copies, scope.variables})
-            .variables;
-    variables.set("Internal.Step.Name", step.name);
-    variables.set("Internal.Step.CopyNr", std::to_string(step.copy));
-    if (!step.partition.empty()) {
-      variables.set("Internal.Step.Partition.ID", step.partition);
-      variables.set("Internal.Step.Partition.Number", std::to_string(step.copy));
-    }
-    if (step.copies > 1) {
-      variables.set("Internal.Step.Unique.Number", std::to_string(step.copy));
-      variables.set("Internal.Step.Unique.Count", std::to_string(step.copies));
-    }
+    giveVariables(steps.emplace_back(StepRun{&scope, index, step.name, step.copy, step.copies}), step,
+                  scope.variables);
+  }
+  if (!scope.document)
+    return steps;
+  // The steps of an inlined transformation have its variables.
+  for (const Attr &mapping : scope.document->settings["mappings"].items()) {
+    Variables variables = mappingVariables(steps[mapping["step"].integer()].variables, mapping);
+    for (int64_t i = mapping["first"].integer(); i < mapping["end"].integer(std::ssize(steps)); ++i)
+      giveVariables(steps[i], plan.steps[i], variables);
   }
   return steps;
 }

@@ -5,6 +5,14 @@
 
 namespace ktrc {
 
+std::vector<ResultField> readResultFields(const Attr &fields) {
+  std::vector<ResultField> read;
+  for (const Attr &field : fields.items())
+    read.push_back({field["name"].text(), *typeNamed(field["type"].text()), field["format"].text(),
+                    field["description"].text()});
+  return read;
+}
+
 void RowBlock::add(std::span<const Value> valuesAndTexts) {
   for (size_t column = 0; column < fields.size(); ++column) {
     Value value = valuesAndTexts[2 * column], text = valuesAndTexts[2 * column + 1];

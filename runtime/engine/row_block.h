@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/base/arena.h"
+#include "runtime/base/attr.h"
 #include "runtime/base/function_ref.h"
 #include "runtime/engine/result.h"
 
@@ -14,7 +15,12 @@ struct ResultField {
   Type type;
   /// Tells apart fields that print differently. Empty if that is not known.
   std::string format;
+  /// All that the front end knew of the field, for a transformation that is lowered to read these rows.
+  std::string description;
 };
+
+/// Takes a list of what the front end's `describeResultField` gives.
+std::vector<ResultField> readResultFields(const Attr &fields);
 
 /// Rows of one layout, which own their bytes. Jobs see fields as text, so each value comes with its text, as
 /// the field's mask gave it.

@@ -1,6 +1,7 @@
 #include "runtime/engine/transformation_run.h"
 
 #include "runtime/base/function_ref.h"
+#include "runtime/engine/binder.h"
 #include "runtime/engine/pipeline.h"
 
 #include <algorithm>
@@ -65,10 +66,7 @@ static void logSummary(const StepRun &step) {
                          count[Counter::Updated], count[Counter::Errors] + count[Counter::Rejected]));
 }
 
-TransformationResult runTransformation(const TransformationPlan &plan, Scope &scope) {
-  if (scope.log.shows(LogLevel::Basic))
-    scope.log.write(LogLevel::Basic, scope.name,
-                    fmt::format("Dispatching started for transformation [{}]", scope.name));
+TransformationResult executeTransformation(const TransformationPlan &plan, Scope &scope) {
   Execution execution(plan, scope);
   TransformationResult result;
   result.initialised = openAll(execution);
@@ -77,16 +75,26 @@ TransformationResult runTransformation(const TransformationPlan &plan, Scope &sc
     drainAll(execution, isClosed);
   for (const NodePlan &node : plan.nodes)
     closeOnce(execution, node, isClosed);
-
-  for (const StepRun &step : execution.steps) {
+  for (const StepRun &step : execution.steps)
     result.errors += step.counters[Counter::Errors];
-    if (result.initialised)
-      logSummary(step);
-  }
-  if (result.initialised && result.errors > 0)
-    scope.log.write(LogLevel::Minimal, scope.name, "Transformation detected one or more steps with errors.");
   result.stopped = execution.stopped;
   result.steps = std::move(execution.steps);
+  return result;
+}
+
+TransformationResult runTransformation(const TransformationPlan &plan, Scope &scope) {
+  if (scope.log.shows(LogLevel::Basic))
+    scope.log.write(LogLevel::Basic, scope.name,
+                    fmt::format("Dispatching started for transformation [{}]", scope.name));
+  bool isLateBound = scope.document && scope.document->settings["lateBound"].flag();
+  TransformationResult result =
+      isLateBound ? ktrc_binder()->execute(scope) : executeTransformation(plan, scope);
+  if (!result.initialised)
+    return result;
+  for (const StepRun &step : result.steps)
+    logSummary(step);
+  if (result.errors > 0)
+    scope.log.write(LogLevel::Minimal, scope.name, "Transformation detected one or more steps with errors.");
   return result;
 }
 

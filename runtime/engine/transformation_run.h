@@ -12,9 +12,13 @@ struct TransformationResult {
   bool stopped = false;
   int64_t errors = 0;
   std::vector<StepRun> steps;
+  /// Keeps the names of the steps alive, where the program does not.
+  std::shared_ptr<const void> owner;
 };
 
 /// The scope's variables must already hold the parameters and the `Internal.*` names.
 TransformationResult runTransformation(const TransformationPlan &plan, Scope &scope);
+/// The part of that which is not late binding, nor the log lines of the start and the end.
+TransformationResult executeTransformation(const TransformationPlan &plan, Scope &scope);
 
 } // namespace ktrc

@@ -1,13 +1,12 @@
 #include "runtime/io/file_list.h"
 
 #include "runtime/base/error.h"
+#include "runtime/io/file_operations.h"
 #include "runtime/io/folder.h"
 #include "runtime/io/path.h"
 #include "runtime/io/wildcard.h"
 
 #include <algorithm>
-
-#include <unistd.h>
 
 namespace ktrc {
 
@@ -16,7 +15,7 @@ void FileList::add(const FileSelection &selection) {
     return;
   std::string path = localPath(selection.name);
   std::optional<FileStatus> status = statusOf(path);
-  if (!status || access(path.c_str(), R_OK) != 0) {
+  if (!status || !isReadable(path)) {
     if (selection.required)
       (status ? inaccessible : missing).push_back(path);
     return;

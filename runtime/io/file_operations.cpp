@@ -2,6 +2,7 @@
 
 #include "runtime/base/environment.h"
 #include "runtime/base/error.h"
+#include "runtime/io/embedded_files.h"
 #include "runtime/io/file_pieces.h"
 #include "runtime/io/folder.h"
 #include "runtime/io/output_file.h"
@@ -92,6 +93,8 @@ bool isSameFile(const std::string &first, const std::string &second) {
          a.st_ino == b.st_ino;
 }
 
-bool isReadable(const std::string &path) { return access(path.c_str(), R_OK) == 0; }
+bool isReadable(const std::string &path) {
+  return access(path.c_str(), R_OK) == 0 || (errno == ENOENT && findEmbeddedFile(path));
+}
 
 } // namespace ktrc

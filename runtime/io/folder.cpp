@@ -1,6 +1,7 @@
 #include "runtime/io/folder.h"
 
 #include "runtime/base/error.h"
+#include "runtime/io/embedded_files.h"
 #include "runtime/io/path.h"
 
 #include <algorithm>
@@ -66,8 +67,10 @@ struct Walk {
 
 std::optional<FileStatus> statusOf(const std::string &path) {
   struct stat status;
-  if (stat(path.c_str(), &status) != 0)
-    return std::nullopt;
+  if (stat(path.c_str(), &status) != 0) {
+    const std::string_view *bytes = findEmbeddedFile(path);
+    return bytes ? std::optional(FileStatus{.size = std::ssize(*bytes)}) : std::nullopt;
+  }
   return FileStatus{S_ISDIR(status.st_mode), status.st_size,
                     status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000};
 }

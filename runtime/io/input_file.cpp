@@ -2,13 +2,13 @@
 
 #include "runtime/base/environment.h"
 #include "runtime/base/error.h"
+#include "runtime/io/embedded_files.h"
 #include "runtime/io/zip_format.h"
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
-#include <fcntl.h>
 #include <unistd.h>
 #include <utility>
 #include <zlib.h>
@@ -153,7 +153,7 @@ private:
 InputFile::InputFile(std::string path, Compression compression) : name(std::move(path)) {
   if (compression != Compression::None)
     inflater = std::make_unique<Inflater>(*this, compression);
-  descriptor = ::open(name.c_str(), O_RDONLY | O_CLOEXEC);
+  descriptor = openOrStandIn(name);
   if (descriptor < 0)
     failWithErrno("open", name);
 }

@@ -3,6 +3,7 @@
 #include "runtime/base/ascii.h"
 #include "runtime/base/environment.h"
 #include "runtime/base/error.h"
+#include "runtime/io/embedded_files.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -153,7 +154,7 @@ std::string joinPath(std::string_view folder, std::string_view name) {
   return std::string(folder).append(folder.ends_with('/') ? "" : "/").append(name);
 }
 
-bool pathExists(const std::string &path) { return access(path.c_str(), F_OK) == 0; }
+bool pathExists(const std::string &path) { return access(path.c_str(), F_OK) == 0 || findEmbeddedFile(path); }
 
 bool isFolder(const std::string &path) {
   struct stat status;

@@ -5,6 +5,7 @@
 #include "runtime/base/error.h"
 #include "runtime/engine/transformation_run.h"
 #include "runtime/io/path.h"
+#include "runtime/job/children.h"
 #include "runtime/job/job_run.h"
 
 #include <algorithm>
@@ -28,18 +29,7 @@ void setInternalVariables(Variables &variables, const Document &document) {
   }
 }
 
-/// What a transformation sees without "pass all": the process's names, with the caller's values.
-Variables withoutCallersOwn(const Variables &caller) {
-  Variables variables = processVariables();
-  caller.forEach([&](const std::string &name, const std::string &value) {
-    const std::string *own = variables.find(name);
-    if (own ? *own != value : name.starts_with("Internal.Job."))
-      variables.set(name, value);
-  });
-  return variables;
-}
-
-CallResult runChildTransformation(Scope &scope, const Call &call) {
+void enterTransformation(Scope &scope, const Call &call) {
   scope.variables = call.passAll ? call.variables : withoutCallersOwn(call.variables);
   for (const auto &[name, value] : call.parameters)
     scope.variables.set(name, trimAscii(value).empty() ? call.variables.get(name, value) : value);
@@ -50,7 +40,10 @@ CallResult runChildTransformation(Scope &scope, const Call &call) {
       given.push_back({name, scope.variables.get(name)});
   }
   enterDocument(scope, call.document, given);
+}
 
+CallResult runChildTransformation(Scope &scope, const Call &call) {
+  enterTransformation(scope, call);
   TransformationResult run = runTransformation(call.document.transformation, scope);
   CallResult result{std::move(scope.result), scope.madeRows};
   result.errors = std::max<int64_t>(run.errors, !run.initialised || scope.isStopped());
@@ -83,22 +76,31 @@ const std::string *findAssigned(std::span<const Assignment> assignments, std::st
 }
 
 std::string sourcePath(const Document &document) {
-  const std::string &path = document.settings["path"].text();
-  return normalisePath(path.starts_with('/') ? path : joinPath(environment.projectFolder, path));
+  return projectPath(document.settings["path"].text(), environment.projectFolder);
 }
 
-const Document &findChild(const Scope &caller, const Attr &reference, const Variables &variables) {
-  const std::vector<Document> &documents = caller.program->documents;
-  const Attr &assumed = reference["assumed"];
-  if (std::ranges::all_of(assumed.keys(),
-                          [&](auto &name) { return variables.get(name) == assumed[name].text(); }))
-    return documents[reference["document"].integer()];
+Variables withoutCallersOwn(const Variables &caller) {
+  Variables variables = processVariables();
+  caller.forEach([&](const std::string &name, const std::string &value) {
+    const std::string *own = variables.find(name);
+    if (own ? *own != value : name.starts_with("Internal.Job."))
+      variables.set(name, value);
+  });
+  return variables;
+}
 
-  std::string path = localPath(variables.expand(reference["name"].text()));
-  for (const Document &document : documents)
-    if (sourcePath(document) == path)
-      return document;
-  fail("'{}' was not compiled into this executable", path);
+Variables mappingVariables(const Variables &caller, const Attr &mapping) {
+  Document child{.name = mapping["name"].text(), .settings = mapping["settings"]};
+  Call call{.document = child, .variables = caller, .passAll = mapping["passAll"].flag()};
+  for (const Attr &given : mapping["given"].items()) {
+    std::string value = call.variables.expand(given["value"].text());
+    if (!trimAscii(value).empty())
+      call.variables.set(given["name"].text(), value);
+    call.parameters.push_back({given["name"].text(), std::move(value)});
+  }
+  Scope scope;
+  enterTransformation(scope, call);
+  return scope.variables;
 }
 
 void enterDocument(Scope &scope, const Document &document, std::span<const Assignment> given) {

@@ -1,14 +1,10 @@
-// Starts a job or transformation from another: finds it, and gives it its variables and parameters.
+// Starts a job or transformation from another, and gives it its variables and parameters.
 #pragma once
 
 #include "runtime/engine/program.h"
 #include "runtime/engine/scope.h"
 
 namespace ktrc {
-
-/// The document that a reference, as the front end's `referToChild` wrote it, names in this run. Throws if
-/// the executable does not hold it.
-const Document &findChild(const Scope &caller, const Attr &reference, const Variables &variables);
 
 struct Call {
   const Document &document;
@@ -29,6 +25,13 @@ struct CallResult : Result {
 
 /// Runs the child to its end. It reads the rows and files of `previous`. Its failures are logged and counted.
 CallResult runChild(Scope &caller, const Call &call, const Result &previous);
+
+/// The variables inside a transformation that a step with these variables inlines. The mapping has its `name`
+/// and `settings`, the values `given` to it, and `passAll`.
+Variables mappingVariables(const Variables &caller, const Attr &mapping);
+
+/// What a child sees without "pass all": the process's names, with the caller's values.
+Variables withoutCallersOwn(const Variables &caller);
 
 /// Readies a scope that has its program and inherited variables: sets the `Internal.*` names, and each
 /// declared parameter to its given value or, if that is empty, its default.

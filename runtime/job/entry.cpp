@@ -1,11 +1,11 @@
 #include "runtime/job/entry.h"
 
 #include "runtime/base/ascii.h"
+#include "runtime/engine/sleep.h"
 #include "runtime/io/path.h"
 #include "runtime/time/local_time.h"
 
 #include <charconv>
-#include <thread>
 
 namespace ktrc {
 
@@ -64,17 +64,6 @@ void EntryRun::withOwnLog(FunctionRef<void(const Log &log)> code) {
   addResultFile(file, "LOG");
 }
 
-bool EntryRun::sleep(int64_t millis) const {
-  using namespace std::chrono;
-  constexpr milliseconds pollInterval(50);
-  steady_clock::time_point start = steady_clock::now();
-  while (!job.isStopped()) {
-    milliseconds left = milliseconds(millis) - duration_cast<milliseconds>(steady_clock::now() - start);
-    if (left.count() <= 0)
-      return true;
-    std::this_thread::sleep_for(std::min(left, pollInterval));
-  }
-  return false;
-}
+bool EntryRun::sleep(int64_t millis) const { return sleepUnlessStopped(job, millis); }
 
 } // namespace ktrc

@@ -13,10 +13,7 @@ namespace {
 using SharedBlock = std::shared_ptr<RowBlock>;
 
 SharedBlock &startRows(Context &context, const Attr &layout) {
-  std::vector<ResultField> fields;
-  for (const Attr &field : layout.items())
-    fields.push_back({field["name"].text(), *typeNamed(field["type"].text()), field["format"].text()});
-  return context.arena.make<SharedBlock>(std::make_shared<RowBlock>(std::move(fields)));
+  return context.arena.make<SharedBlock>(std::make_shared<RowBlock>(readResultFields(layout)));
 }
 
 void addRow(SharedBlock &block, std::span<const Value> valuesAndTexts) { block->add(valuesAndTexts); }

@@ -195,14 +195,16 @@ void readKettleSettings() {
   environment.emptyDiffersFromNull = properties.isOn("KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL");
 }
 
+void addPathMapping(const std::string &mapping) {
+  size_t equals = mapping.find('=');
+  if (equals == 0 || equals == mapping.npos || equals + 1 == mapping.size())
+    fail("--map-path takes PREFIX=FOLDER, not '{}'", mapping);
+  environment.pathMappings.push_back({mapping.substr(0, equals), normalisePath(mapping.substr(equals + 1))});
+}
+
 void applyOptions(const CommandLine &commandLine, const std::string &projectFolder, const char *programName) {
-  for (const std::string &mapping : commandLine.all("--map-path")) {
-    size_t equals = mapping.find('=');
-    if (equals == 0 || equals == mapping.npos || equals + 1 == mapping.size())
-      fail("--map-path takes PREFIX=FOLDER, not '{}'", mapping);
-    environment.pathMappings.push_back(
-        {mapping.substr(0, equals), normalisePath(mapping.substr(equals + 1))});
-  }
+  for (const std::string &mapping : commandLine.all("--map-path"))
+    addPathMapping(mapping);
   for (const std::string &faults : commandLine.all("--tolerate"))
     for (std::string_view fault : splitAtAny(faults, ","))
       tolerate(fault);

@@ -12,6 +12,9 @@ void readKettleSettings();
 /// The file of that name in the working folder if there is one, else in `.kettle`.
 std::string kettleFile(const std::string &name);
 
+/// Takes the value of --map-path.
+void addPathMapping(const std::string &mapping);
+
 /// Applies ktrc's own options, and throws for a bad value. A relative `projectFolder` starts at the
 /// executable's folder.
 void applyOptions(const CommandLine &commandLine, const std::string &projectFolder, const char *programName);

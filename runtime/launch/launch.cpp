@@ -3,9 +3,11 @@
 #include "runtime/base/environment.h"
 #include "runtime/base/error.h"
 #include "runtime/engine/transformation_run.h"
+#include "runtime/io/embedded_files.h"
 #include "runtime/io/input_file.h"
 #include "runtime/io/path.h"
 #include "runtime/job/call.h"
+#include "runtime/job/children.h"
 #include "runtime/job/job_run.h"
 #include "runtime/jvm/bridge.h"
 #include "runtime/launch/configuration.h"
@@ -105,6 +107,9 @@ public:
       exitCodeOfFailure = Unexpected;
       if (const Attr &java = scope.program->settings["java"]; java.isSet())
         ktrc_jvm_enable_embedded(java);
+      for (const Attr &source : scope.program->settings["sources"].items())
+        if (source["isData"].flag())
+          embedFile(projectPath(source["path"].text(), environment.projectFolder), source["text"].text());
       scope.variables = environment.properties;
       scope.arguments = commandLine.arguments;
       enterDocument(scope, document, commandLine.parameters);

@@ -1,6 +1,7 @@
 // The compiler's commands. Each returns the exit code, or throws.
 #pragma once
 
+#include "codegen/link/executable.h"
 #include "tools/ktrc/options.h"
 
 namespace ktrc::tool {
@@ -8,5 +9,11 @@ namespace ktrc::tool {
 int compile(const Options &options);
 int run(const Options &options);
 int explain(const Options &options);
+/// Takes Pan's or Kitchen's arguments.
+int dropIn(bool isKitchen, std::span<const char *const> words);
+
+codegen::BuildOptions buildOptions(const Options &options);
+/// Runs the module in this process. `commandLine` starts with a name for the program.
+int interpret(const ir::Module &module, std::span<const char *const> commandLine);
 
 } // namespace ktrc::tool

@@ -39,9 +39,14 @@ static std::string cacheFolder() {
   return home ? std::string(home) + "/.cache/ktrc" : std::string();
 }
 
+codegen::BuildOptions buildOptions(const Options &options) {
+  return {fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/ktrc", cacheFolder(),
+          options.interpret, options.keepSymbols};
+}
+
 int compile(const Options &options) {
   std::string output = outputPath(options);
-  std::optional<ir::Module> module = loadModule(options);
+  std::optional<ir::Module> module = loadModule(options, output);
   if (!module)
     return 1;
   if (options.emit == Emit::Ir) {
@@ -52,8 +57,7 @@ int compile(const Options &options) {
   std::string home = realFolderOf(output.empty() ? options.input : output);
   module->settings.set("projectFolder",
                        fs::path(realFolderOf(options.input)).lexically_relative(home).string());
-  codegen::BuildOptions build{fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/ktrc",
-                              cacheFolder(), options.interpret, options.keepSymbols};
+  codegen::BuildOptions build = buildOptions(options);
   embedJava(options, *module);
   using codegen::UnitFormat;
   if (options.emit == Emit::Executable)

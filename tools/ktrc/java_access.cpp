@@ -38,6 +38,13 @@ static jvm::Access accessOf(const Options &options) {
   return access;
 }
 
+std::vector<std::string> jarsOf(const Options &options) {
+  std::vector<std::string> jars = accessOf(options).jars;
+  for (std::string &jar : jars)
+    jar = fs::absolute(jar);
+  return jars;
+}
+
 void enableJava(const Options &options) {
   if (wantsJava(options))
     jvm::enable(accessOf(options));

@@ -1,13 +1,22 @@
 // The first half of every command: from files to optimised IR.
 #pragma once
 
+#include "frontend/source/diagnostics.h"
 #include "ir/module.h"
 #include "tools/ktrc/options.h"
 
+#include <map>
+
 namespace ktrc::tool {
 
-/// Prints the diagnostics, and gives nothing if any is an error.
-std::optional<ir::Module> loadModule(const Options &options);
+/// The bytes of the files that a module was made from, by absolute path.
+using InputFiles = std::map<std::string, std::string>;
+
+/// Gives nothing if a diagnostic is an error. Each is shown by `report`.
+std::optional<ir::Module> loadModule(const Options &options, InputFiles &inputs,
+                                     FunctionRef<void(const frontend::Diagnostic &)> report);
+/// Prints the diagnostics, and writes the depfile if one is asked for. `target` is its left side.
+std::optional<ir::Module> loadModule(const Options &options, const std::string &target = {});
 
 /// The absolute folder of a file, with links resolved.
 std::string realFolderOf(const std::string &file);

@@ -7,6 +7,8 @@
 
 int main(int argumentCount, char **arguments) {
   using namespace ktrc::tool;
+  if (std::string_view word = argumentCount > 1 ? arguments[1] : ""; word == "pan" || word == "kitchen")
+    return dropIn(word == "kitchen", {arguments + 2, arguments + argumentCount});
   Options options;
   if (std::optional<int> status = parseOptions(argumentCount, arguments, options))
     return *status;

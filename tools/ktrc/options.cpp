@@ -13,6 +13,18 @@ static void addSourceOptions(CLI::App &app, Options &options) {
       ->allow_extra_args(false);
   app.add_flag("--jvm", options.jvm, "Let scripts use the JDK classes that ktrc lacks; needs Java");
   app.add_flag("!--no-passes", options.optimize, "Leave the IR as the front end made it");
+  auto addRepeated = [&](const char *name, std::vector<std::string> &values, const char *form,
+                         const char *help) {
+    app.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
+  };
+  addRepeated("-D,--define", options.definitions, "NAME=VALUE",
+              "A variable's value in the names of children");
+  addRepeated("--map-path", options.pathMappings, "PREFIX=FOLDER",
+              "Find children whose paths start with the prefix in the folder");
+  addRepeated("--include", options.includes, "GLOB", "Compile in these files too");
+  app.add_option("--repository", options.repository, "The folder of a file repository")
+      ->check(CLI::ExistingDirectory);
+  app.add_flag("--allow-missing", options.allowsMissing, "Leave children that cannot be found to the run");
   using frontend::ScriptTier;
   app.add_option_function<std::string>(
          "--script-tier",
@@ -26,7 +38,8 @@ static void addSourceOptions(CLI::App &app, Options &options) {
 static void addCompileOptions(CLI::App &app, Options &options) {
   app.description("Compiles a Kettle job or transformation into a standalone executable.");
   app.footer("Other commands, each with its own --help:\n  ktrc run FILE [ARGUMENT...]    Run at once, on "
-             "the interpreter\n  ktrc explain FILE              Show the stages, and how each script runs");
+             "the interpreter\n  ktrc explain FILE              Show the stages, and how each script runs\n  "
+             "ktrc pan|kitchen OPTION...     What pan.sh and kitchen.sh call");
   app.set_version_flag("--version", "ktrc " KTRC_VERSION);
   app.add_option("-o,--output", options.output,
                  "Where to write; by default the file's name without its extension");
@@ -40,6 +53,7 @@ static void addCompileOptions(CLI::App &app, Options &options) {
          "--backend", [&](const std::string &backend) { options.interpret = backend == "interpreter"; },
          "Whether the executable holds native code, as by default, or interprets its IR")
       ->check(CLI::IsMember({"llvm", "interpreter"}));
+  app.add_option("--depfile", options.depfile, "Write the list of files read, for Make or Ninja");
   app.add_flag("-g,--keep-symbols", options.keepSymbols, "Keep function names, for profilers");
 }
 

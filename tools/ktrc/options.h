@@ -21,7 +21,16 @@ struct Options {
   bool jvm = false;
   bool optimize = true;
 
+  /// These help to find children.
+  std::vector<std::string> definitions;
+  std::vector<std::pair<std::string, std::string>> likelyValues;
+  std::vector<std::string> pathMappings;
+  std::string repository;
+  std::vector<std::string> includes;
+  bool allowsMissing = false;
+
   std::string output;
+  std::string depfile;
   Emit emit = Emit::Executable;
   bool interpret = false;
   bool keepSymbols = false;

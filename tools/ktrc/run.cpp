@@ -5,16 +5,20 @@
 
 namespace ktrc::tool {
 
+int interpret(const ir::Module &module, std::span<const char *const> commandLine) {
+  Program program = codegen::interpret(module);
+  return launch(program, commandLine);
+}
+
 int run(const Options &options) {
   std::optional<ir::Module> module = loadModule(options);
   if (!module)
     return 1;
   module->settings.set("projectFolder", realFolderOf(options.input));
-  Program program = codegen::interpret(*module);
   std::vector<const char *> commandLine = {"ktrc run"};
   for (const std::string &argument : options.runArguments)
     commandLine.push_back(argument.c_str());
-  return launch(program, commandLine);
+  return interpret(*module, commandLine);
 }
 
 } // namespace ktrc::tool

@@ -21,7 +21,7 @@ static void requireLocalRun(const Entry &entry) {
                         "suppress_result_data", "expand_remote_job", "pass_export"});
 }
 
-static void lowerCall(Entry &entry, std::string_view nameTag, std::string_view extension) {
+static void lowerCall(Entry &entry, std::string_view nameTag, bool isJob) {
   entry.call("child.call").invocation();
   requireLocalRun(entry);
 
@@ -32,22 +32,16 @@ static void lowerCall(Entry &entry, std::string_view nameTag, std::string_view e
                             {"value", parameter["value"].text()}});
     if (!line["name"].text().empty())
       parameters.add(line);
+    learnValue(entry.project, parameter["name"], parameter["value"]);
   }
   entry.set("parameters", parameters).set("passAll", entry["parameters"]["pass_all_parameters"].flag(true));
 
-  entry.element.ignore({"specification_method", "trans_object_id", "job_object_id", "directory", nameTag});
-  Setting where = entry["filename"].text().empty() ? entry[nameTag] : entry["filename"];
-  std::string name = where.text();
-  if (name.empty())
-    return where.error("unknown-child", "names no file to run");
-  if (entry["filename"].text().empty())
-    name = fmt::format("{}/{}{}", entry["directory"].textOr("."), name,
-                       name.ends_with(extension) ? "" : extension);
-  entry.set("child", referToChild(entry.project, entry.job, where, name));
+  if (std::optional<ChildName> child = readChildName(entry.element, nameTag, "directory", isJob))
+    entry.set("child", referToChild(entry.project, *child));
 }
 
 static void lowerTransformation(Entry &entry) {
-  lowerCall(entry, "transname", ".ktr");
+  lowerCall(entry, "transname", false);
   entry.flag("clearRows", "clear_rows").flag("clearFiles", "clear_files");
   // Fields reach the parameters that name them, whatever this says.
   entry["params_from_previous"].ignore();
@@ -55,7 +49,7 @@ static void lowerTransformation(Entry &entry) {
 KTRC_JOB_ENTRY(TRANS, lowerTransformation);
 
 static void lowerJobCall(Entry &entry) {
-  lowerCall(entry, "jobname", ".kjb");
+  lowerCall(entry, "jobname", true);
   entry.flag("parametersFromCaller", "params_from_previous");
 }
 KTRC_JOB_ENTRY(JOB, lowerJobCall);

@@ -1,4 +1,5 @@
 // Set variables.
+#include "frontend/child_search.h"
 #include "frontend/jobs/entry.h"
 #include "runtime/engine/scope.h"
 
@@ -9,6 +10,8 @@ static void lowerSetVariables(Entry &entry) {
     constexpr Reach reaches[] = {Reach::Process, Reach::Current, Reach::ParentJob, Reach::RootJob};
     return static_cast<int>(reaches[setting.choice({"JVM", "CURRENT_JOB", "PARENT_JOB", "ROOT_JOB"})]);
   };
+  if (entry.project.search)
+    entry.project.search->learnFile(entry["filename"]);
   Attr lines = Attr::list();
   for (const Setting &field : entry["fields"].all("field")) {
     Attr line =
@@ -16,6 +19,7 @@ static void lowerSetVariables(Entry &entry) {
     // With no value, the variable is unset.
     std::string value = field["variable_value"].text();
     lines.add(value.empty() ? line : line.set("value", value));
+    learnValue(entry.project, field["variable_name"], field["variable_value"]);
   }
   entry.call("variables.set")
       .set("lines", lines)

@@ -1,7 +1,6 @@
 // If field value is null: replaces null in the listed fields, in those of the listed types, or in all.
 #include "frontend/lowering/step.h"
 #include "frontend/lowering/value_text.h"
-#include "runtime/base/variables.h"
 
 #include <array>
 
@@ -9,11 +8,8 @@ namespace ktrc::frontend {
 namespace {
 
 struct Replacement {
-  Replacement(const Setting &value, const Setting &maskSetting, const Setting &empties)
-      : text(value.text()), mask(maskSetting.text()), isEmptyString(empties.flag()) {
-    if (Variables::hasReferences(mask))
-      maskSetting.unsupported("a variable in a mask");
-  }
+  Replacement(const Step &step, const Setting &value, const Setting &maskSetting, const Setting &empties)
+      : text(value.text()), mask(step.resolved(maskSetting)), isEmptyString(empties.flag()) {}
 
   /// The text is converted only when a null is met, since it need not suit every field.
   void apply(StageBuilder &b, Field &field) const {
@@ -37,7 +33,7 @@ static void replaceByName(StageBuilder &b, const Setting &fields) {
   if (fields.all("field").empty())
     fields.error("missing-setting", "is to work on selected fields, but lists none");
   for (const Setting &entry : fields.all("field")) {
-    Replacement replacement(entry["value"], entry["mask"], entry["set_empty_string"]);
+    Replacement replacement(b.step, entry["value"], entry["mask"], entry["set_empty_string"]);
     if (std::optional<size_t> position = b.row.find(entry["name"])) {
       checkMask(entry["mask"], replacement.mask, b.row.fields[*position].meta.type);
       replacement.apply(b, b.row.fields[*position]);
@@ -51,8 +47,9 @@ static void replaceByType(StageBuilder &b, const Setting &types) {
   std::array<std::optional<Replacement>, static_cast<size_t>(Type::Any)> byType;
   for (const Setting &entry : types.all("valuetype")) {
     Type type = readType(entry["name"]);
-    checkMask(entry["mask"], entry["mask"].text(), type);
-    byType[static_cast<size_t>(type)].emplace(entry["value"], entry["mask"], entry["set_type_empty_string"]);
+    checkMask(entry["mask"], b.step.resolved(entry["mask"]), type);
+    byType[static_cast<size_t>(type)].emplace(b.step, entry["value"], entry["mask"],
+                                              entry["set_type_empty_string"]);
   }
   for (Field &field : b.row.fields)
     if (const std::optional<Replacement> &replacement = byType[static_cast<size_t>(field.meta.type)])
@@ -60,7 +57,7 @@ static void replaceByType(StageBuilder &b, const Setting &types) {
 }
 
 static void replaceAll(StageBuilder &b, const Step &step) {
-  Replacement forDates(step["replaceAllByValue"], step["replaceAllMask"], step["setEmptyStringAll"]);
+  Replacement forDates(step, step["replaceAllByValue"], step["replaceAllMask"], step["setEmptyStringAll"]);
   Replacement forOthers = forDates;
   forDates.isEmptyString = false;
   forOthers.mask.clear();

@@ -64,9 +64,9 @@ public:
         stopsAtFirst(!b.step["validate_all"].flag()), field(materialize(b, b.field(rule["name"]))),
         constants{.name = field.meta.name,
                   .type = readType(rule["data_type"]),
-                  .mask = rule["conversion_mask"].text(),
-                  .decimalSymbol = rule["decimal_symbol"].text(),
-                  .groupingSymbol = rule["grouping_symbol"].text()} {
+                  .mask = b.step.resolved(rule["conversion_mask"]),
+                  .decimalSymbol = b.step.resolved(rule["decimal_symbol"]),
+                  .groupingSymbol = b.step.resolved(rule["grouping_symbol"])} {
     rule.ignore({"validation_name"});
     checkMask(rule["conversion_mask"], constants.mask, constants.type);
   }

@@ -1,14 +1,20 @@
 // Describes the fields of result rows to the runtime, which checks that writer and reader agree.
 #pragma once
 
-#include "frontend/lowering/values.h"
+#include "frontend/lowering/stage_builder.h"
 
 namespace ktrc::frontend {
 
-inline Attr describeResultField(FieldMeta meta) {
-  std::string name = std::exchange(meta.name, {});
-  return Attr::dict(
-      {{"name", name}, {"type", typeName(meta.storedType())}, {"format", describeFormat(meta).print()}});
-}
+Attr describeResultField(FieldMeta meta);
+
+/// A stage's row, as the runtime's RowBlock takes it.
+struct ResultRow {
+  /// Also tells the project, whose later readers of result rows then expect these fields.
+  explicit ResultRow(StageBuilder &b);
+
+  Attr fields = Attr::list();
+  /// Each field's value, followed by its text.
+  std::vector<ir::Ref> valuesAndTexts;
+};
 
 } // namespace ktrc::frontend

@@ -1,12 +1,30 @@
 // Set variables: from its only row, or from the defaults if no row comes.
+#include "frontend/children.h"
 #include "frontend/lowering/step.h"
 #include "frontend/lowering/values.h"
 #include "runtime/engine/scope.h"
 
 namespace ktrc::frontend {
 
+/// Guesses the variable's value, for finding children, from its default or the text that a field of its name
+/// starts from.
+static void guessValue(const Step &step, const Setting &line) {
+  learnValue(step.project(), line["variable_name"], line["default_value"]);
+  for (const Setting &other : step.document().all("step")) {
+    std::string type = other["type"].text();
+    if (type != "GetVariable" && type != "Constant" && type != "RowGenerator")
+      continue;
+    for (const Setting &field : other["fields"].all("field"))
+      if (sameName(field["name"].text(), line["field_name"].text()))
+        learnValue(step.project(), line["variable_name"],
+                   field[type == "GetVariable" ? "variable" : "nullif"]);
+  }
+}
+
 static void lowerSetVariable(Step &step) {
   std::vector<Setting> lines = step["fields"].all("field");
+  for (const Setting &line : lines)
+    guessValue(step, line);
   bool usesMasks = step["use_formatting"].flag();
   step.transform([&](StageBuilder &b) {
     auto assign = [&](const Setting &line, ir::Ref value) {

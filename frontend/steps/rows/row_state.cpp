@@ -2,7 +2,6 @@
 
 #include "frontend/lowering/values.h"
 #include "frontend/steps/sources/declared_fields.h"
-#include "runtime/base/variables.h"
 
 namespace ktrc::frontend {
 
@@ -39,9 +38,7 @@ ir::Ref integerSetting(StageBuilder &b, const Setting &setting, int64_t fallback
 FieldMeta &addNamedField(StageBuilder &b, Row &row, const Setting &name, ir::Ref value) {
   if (name.text().empty())
     name.error("missing-setting", "gives no name to the field that it adds");
-  else if (Variables::hasReferences(name.text()))
-    name.unsupported("a variable in the name of a new field");
-  row.add(b.step.newField(name.text(), b.typeOf(value)), value);
+  row.add(b.step.newField(b.step.resolved(name), b.typeOf(value)), value);
   return row.fields.back().meta;
 }
 

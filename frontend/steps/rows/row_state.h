@@ -36,8 +36,7 @@ private:
 
 /// A setting's whole number, after its variables are replaced, or else the fallback.
 ir::Ref integerSetting(StageBuilder &b, const Setting &setting, int64_t fallback);
-/// Appends a field of the value's type, named by the setting. Reports a name that is empty or holds a
-/// variable.
+/// Appends a field of the value's type, named by the setting. Reports a name that is empty.
 FieldMeta &addNamedField(StageBuilder &b, Row &row, const Setting &name, ir::Ref value);
 /// A field as the log shows it, where a null is `null`.
 ir::Ref loggedText(StageBuilder &b, const Field &field);

@@ -70,7 +70,7 @@ void lowerCheckSum(Step &step) {
                                "oldChecksumBehaviour", "fieldSeparatorString"})
     for (const Setting &occurrence : step.settings().all(tag))
       occurrence.ignore();
-  std::string name = readNewName(step["resultfieldName"]);
+  std::string name = step.resolved(step["resultfieldName"]);
   if (name.empty())
     step["resultfieldName"].error("bad-setting", "names no field for its result");
   step.transform("CheckSum001", [&](StageBuilder &b) {

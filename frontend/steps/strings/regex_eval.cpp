@@ -97,7 +97,7 @@ static void lowerRegexEval(Step &step) {
     fields = step["fields"].all("field");
   else
     step["fields"].ignore();
-  std::string resultName = readNewName(step["resultfieldname"]);
+  std::string resultName = step.resolved(step["resultfieldname"]);
   if (resultName.empty() && !captures)
     step["resultfieldname"].error("bad-setting", "names no field for its result");
 

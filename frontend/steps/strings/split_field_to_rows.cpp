@@ -27,7 +27,7 @@ static Ref rowNumber(StageBuilder &b, Ref pieceIndex, bool restarts) {
 static void lowerSplitFieldToRows(Step &step) {
   bool isNumbered = step["rownum"].flag(), restarts = step["resetrownumber"].flag();
   FieldMeta piece = step.newField(step["newfield"].text(), Type::String);
-  FieldMeta number = step.newField(readNewName(step["rownum_field"]), Type::Integer);
+  FieldMeta number = step.newField(step.resolved(step["rownum_field"]), Type::Integer);
   number.length = 10;
   number.precision = 0;
   if (piece.name.empty())

@@ -21,14 +21,8 @@ Ref textOfField(StageBuilder &b, const Row &row, const Setting &name) {
   return valueAs(b, field, Type::String);
 }
 
-std::string readNewName(const Setting &name) {
-  if (Variables::hasReferences(name.text()))
-    name.unsupported("a variable in the name of a field");
-  return name.text();
-}
-
 FieldMeta *storeResult(StageBuilder &b, const Setting &field, Ref text, int newLength) {
-  if (std::string name = readNewName(field["out_stream_name"]); !name.empty()) {
+  if (std::string name = b.step.resolved(field["out_stream_name"]); !name.empty()) {
     FieldMeta meta = b.step.newField(name, Type::String);
     meta.length = newLength;
     b.row.add(meta, text);

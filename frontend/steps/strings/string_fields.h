@@ -8,8 +8,6 @@ namespace ktrc::frontend {
 
 /// The text of the field of `row` that the setting names. A field of another type is reported.
 ir::Ref textOfField(StageBuilder &b, const Row &row, const Setting &name);
-/// The name of a new field. It must be known now, so a variable in it is reported.
-std::string readNewName(const Setting &name);
 /// Stores a result in the new field `out_stream_name`, or with no such name in place of `in_stream_name`.
 /// Returns the field that it went to, if that exists.
 FieldMeta *storeResult(StageBuilder &b, const Setting &field, ir::Ref text, int newLength);

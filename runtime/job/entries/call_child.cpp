@@ -2,6 +2,7 @@
 #include "runtime/base/ascii.h"
 #include "runtime/engine/row_block.h"
 #include "runtime/job/call.h"
+#include "runtime/job/children.h"
 #include "runtime/job/entry.h"
 
 namespace ktrc {

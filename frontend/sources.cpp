@@ -1,0 +1,140 @@
+#include "frontend/sources.h"
+
+#include "frontend/binding.h"
+#include "runtime/base/ascii.h"
+#include "runtime/base/error.h"
+#include "runtime/io/input_file.h"
+#include "runtime/io/path.h"
+#include "runtime/job/children.h"
+
+#include <algorithm>
+
+namespace ktrc::frontend {
+
+std::string pathOf(const Setting &setting) { return normalisePath(setting.location().file->path); }
+
+std::string shortened(const std::string &path) {
+  std::string here = joinPath(normalisePath("."), "");
+  return path.starts_with(here) ? path.substr(here.size()) : path;
+}
+
+std::vector<Setting> stepsOrEntries(const Setting &root) {
+  return root.tag() == "job" ? root["entries"].all("entry") : root.all("step");
+}
+
+std::string Sources::read(const std::string &path) const {
+  if (const std::string *text = project.running ? findEmbeddedSource(*project.running, path) : nullptr)
+    return *text;
+  if (project.binding)
+    return project.binding->ask([path](const Scope &, const Variables &) { return readFile(path); });
+  return readFile(path);
+}
+
+std::optional<Setting> Sources::open(const std::string &path, Location reference) {
+  std::string absolute = normalisePath(path);
+  if (auto found = roots.find(absolute); found != roots.end())
+    return found->second;
+  std::string bytes;
+  try {
+    bytes = read(absolute);
+  } catch (const Error &error) {
+    project.diagnostics.error(reference, "unreadable-file", error.message);
+    return std::nullopt;
+  }
+  std::optional<Setting> root = parse(documents.empty() ? path : shortened(absolute), bytes);
+  contents[absolute] = std::move(bytes);
+  if (root)
+    roots.emplace(absolute, *root);
+  return root;
+}
+
+std::optional<Setting> Sources::parse(const std::string &path, std::string_view bytes) {
+  Diagnostics::Subject subject(project.diagnostics, "");
+  Setting root = documents.emplace_back(path, bytes, project.diagnostics).root();
+  if (root.tag() == "job" || root.tag() == "transformation")
+    return root;
+  if (root.exists())
+    root.error("not-kettle",
+               fmt::format("this is no Kettle job or transformation: its root element is <{}>", root.tag()));
+  return std::nullopt;
+}
+
+Setting Sources::rootOf(const Setting &setting) {
+  const SourceFile *file = setting.location().file;
+  return std::ranges::find(documents, file, [](const XmlDocument &xml) { return &xml.source(); })->root();
+}
+
+static void visitLeaves(const Setting &element,
+                        FunctionRef<void(const Setting &parent, const Setting &)> visit) {
+  for (const Setting &child : element.children()) {
+    if (child.children().empty())
+      visit(element, child);
+    else
+      visitLeaves(child, visit);
+  }
+}
+
+static bool namesSecret(std::string_view name) {
+  std::string lower = asciiLower(name);
+  return std::ranges::any_of(std::initializer_list<std::string_view>{"password", "passwd", "passphrase"},
+                             [&](std::string_view word) { return lower.ends_with(word); });
+}
+
+/// The document's text with no literal password. Nothing if it had none.
+static std::optional<std::string> withoutPasswords(const Setting &root) {
+  std::vector<Location> secrets;
+  visitLeaves(root, [&](const Setting &parent, const Setting &leaf) {
+    // A connection's options are pairs of a <code> and an <attribute>.
+    if (!namesSecret(leaf.tag()) && !(leaf.tag() == "attribute" && namesSecret(parent["code"].text())))
+      return;
+    std::string text = leaf.text();
+    std::string_view value = trimAscii(text);
+    bool isVariable = value.starts_with("${") && value.find('}') == value.size() - 1;
+    if (!value.empty() && !isVariable && value != "Encrypted" && value != "Y" && value != "N")
+      secrets.push_back(leaf.location());
+  });
+  if (secrets.empty())
+    return std::nullopt;
+  std::string text = root.location().file->text;
+  for (auto secret = secrets.rbegin(); secret != secrets.rend(); ++secret)
+    text.erase(secret->offset, secret->length);
+  // The text has been decoded, so its declaration may no longer be true.
+  if (text.starts_with("<?xml"))
+    text.replace(0, text.find("?>"), R"(<?xml version="1.0" encoding="UTF-8")");
+  return text;
+}
+
+/// The base names with which steps may read Kettle files as data. An empty one may be any.
+static void addNamesRead(const Setting &root, std::set<std::string> &names) {
+  for (const Setting &element : stepsOrEntries(root)) {
+    // Those that call or write a document do not read it as data.
+    if (element["specification_method"].exists() || element["type"].text() == "TRANS" ||
+        element["type"].text() == "JOB" || element["mappings"].exists())
+      continue;
+    visitLeaves(element, [&](const Setting &parent, const Setting &leaf) {
+      if (leaf.tag() == "description" || (leaf.tag() == "name" && parent.tag() == element.tag()))
+        return;
+      std::string text = leaf.text(), name = text.substr(text.find_last_of("/\\") + 1);
+      if (name.ends_with(".kjb") || name.ends_with(".ktr") || name.ends_with(".Filename.Name}"))
+        names.insert(Variables::hasReferences(name) ? "" : name);
+    });
+  }
+}
+
+void Sources::embed() {
+  std::set<std::string> namesRead;
+  for (const auto &[path, root] : roots)
+    addNamesRead(root, namesRead);
+  Attr embedded = Attr::list();
+  for (const auto &[path, root] : roots) {
+    bool isData = namesRead.contains("") || namesRead.contains(std::string(baseName(path)));
+    if (isData || carried.contains(path))
+      embedded.add(Attr::dict({{"path", project.recorded(path)},
+                               {"isData", isData},
+                               {"text", withoutPasswords(root).value_or(contents[path])}}));
+  }
+  if (!embedded.items().empty())
+    project.module.settings.set("sources", std::move(embedded));
+}
+
+} // namespace ktrc::frontend
