@@ -23,19 +23,14 @@ std::optional<PathTrie> PathTrie::plan(const std::vector<Path> &paths, bool null
       auto same = std::ranges::find_if(branch->children, [&](const Branch &other) {
         return other.name == child.name && other.index == child.index;
       });
-      child.name.reserve(child.name.size() + overread);
+      if (step.names.size() == 1 && child.name.size() + 2 <= sizeof child.spelling &&
+          child.name.find_first_of("\"\\") == Str::npos)
+        child.spellingSize = ('"' + child.name + '"').copy(child.spelling, sizeof child.spelling);
       branch = same != branch->children.end() ? &*same : &branch->children.emplace_back(std::move(child));
     }
     branch->fields.push_back(field);
   }
   return trie;
-}
-
-[[gnu::always_inline]] static inline bool isSameName(Str a, Str b) {
-  if (a.size() != b.size())
-    return false;
-  uint32_t equal = _mm_movemask_epi8(_mm_cmpeq_epi8(load16(a.data()), load16(b.data())));
-  return a.size() <= static_cast<size_t>(std::countr_one(equal)) || (equal == 0xFFFF && a == b);
 }
 
 template <class Take>
@@ -62,23 +57,31 @@ private:
   const char *object(const Branch &branch, const char *start) {
     if (branch.takesAll) [[unlikely]]
       return other(branch, start);
-    const Branch *const first = branch.children.data(), *const last = first + branch.children.size();
-    // Members mostly come in the order of the fields, so the search starts after the last match.
-    const Branch *expected = first;
+    const Branch *const children = branch.children.data();
+    const size_t count = branch.children.size();
+    // Members mostly come in the order of the fields, so the one after the last match is tried first.
+    size_t expected = 0;
     std::bitset<mostChildren> seen;
-    const char *stop = scanner.readObject(start, [&](Str key, const char *p) {
-      const Branch *child = expected;
-      while (!isSameName(child->name, key) || child->index >= 0)
-        if ((child = child + 1 == last ? first : child + 1) == expected)
+    const char *stop = scanner.readList(start, '}', [&](const char *p) __attribute__((always_inline)) {
+      size_t found = expected;
+      if (children[found].isSpeltAt(p)) {
+        p = scanner.skipColon(p + children[found].spellingSize);
+      } else {
+        Str key;
+        p = scanner.skipColon(scanner.readKey(p, key));
+        for (found = 0; found < count && (children[found].name != key || children[found].index >= 0);)
+          ++found;
+        if (found == count)
           return scanner.skipValue(p);
-      hasRepeat |= seen[child - first];
-      seen[child - first] = true;
-      expected = child + 1 == last ? first : child + 1;
-      return value(*child, p);
+      }
+      hasRepeat |= seen[found];
+      seen[found] = true;
+      expected = found + 1 == count ? 0 : found + 1;
+      return value(children[found], p);
     });
-    for (const Branch *child = first; takesMissing && child != last; ++child)
-      if (!seen[child - first] && child->index < 0)
-        for (uint32_t field : child->fields)
+    for (size_t i = 0; takesMissing && i < count; ++i)
+      if (!seen[i] && children[i].index < 0)
+        for (uint32_t field : children[i].fields)
           take(field, Str());
     return stop;
   }

@@ -4,6 +4,8 @@
 
 #include "runtime/json/path.h"
 
+#include <bit>
+
 namespace ktrc::json {
 
 class PathTrie {
@@ -20,7 +22,13 @@ public:
 
 private:
   struct Branch {
-    /// Has room to be overread.
+    bool isSpeltAt(const char *p) const {
+      auto equal = [&](size_t at) -> uint32_t {
+        return _mm_movemask_epi8(_mm_cmpeq_epi8(load16(p + at), load16(spelling + at)));
+      };
+      return spellingSize - 1 < static_cast<size_t>(std::countr_one(equal(0) | equal(16) << 16));
+    }
+
     std::string name;
     /// Negative for a name.
     int64_t index = -1;
@@ -29,6 +37,9 @@ private:
     std::vector<Branch> children;
     /// The one child stands for all members and items.
     bool takesAll = false;
+    /// The name in quotes, if it is short and needs no escape.
+    char spelling[32] = {};
+    size_t spellingSize = 0;
   };
 
   template <class Take>

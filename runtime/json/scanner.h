@@ -36,16 +36,27 @@ public:
   template <class ReadMember>
   [[gnu::always_inline]] const char *readObject(const char *p, ReadMember member) {
     return readList(p, '}', [&](const char *start) __attribute__((always_inline)) {
-      if (*start != '"')
-        failAt(start, "expected a name in double quotes");
-      const char *stop = findQuoteOrEscape(start + 1);
-      Str key(start + 1, stop);
-      if (*stop++ != '"') [[unlikely]]
-        key = decodeString(arena, {start, stop = skipEscapedString(stop - 1)});
-      if (*stop != ':' && *(stop = skipSpaces(stop)) != ':')
-        failAt(stop, "expected ':'");
-      [[clang::always_inline]] return member(key, skipSpaces(stop + 1));
+      Str key;
+      const char *value = skipColon(readKey(start, key));
+      [[clang::always_inline]] return member(key, value);
     });
+  }
+
+  [[gnu::always_inline]] const char *readKey(const char *p, Str &key) {
+    if (*p != '"')
+      failAt(p, "expected a name in double quotes");
+    const char *stop = findQuoteOrEscape(p + 1);
+    key = {p + 1, stop};
+    if (*stop++ != '"') [[unlikely]]
+      key = decodeString(arena, {p, stop = skipEscapedString(stop - 1)});
+    return stop;
+  }
+
+  /// Returns the start of the value.
+  [[gnu::always_inline]] const char *skipColon(const char *p) {
+    if (*p != ':' && *(p = skipSpaces(p)) != ':')
+      failAt(p, "expected ':'");
+    return skipSpaces(p + 1);
   }
 
   /// Calls `item(start)` for each item.
@@ -71,9 +82,16 @@ public:
   }
 
 private:
+  /// Steps over the byte if it is there. A predicted branch lets the next read start at once, where the
+  /// arithmetic that the compiler would prefer makes it wait for this one.
+  [[gnu::always_inline]] static const char *skipByte(const char *p, char byte) {
+    if (*p == byte)
+      __asm__ volatile("" : "+r"(++p));
+    return p;
+  }
+
   [[gnu::always_inline]] static const char *skipSpaces(const char *p) {
-    if (*p == ' ')
-      ++p;
+    p = skipByte(p, ' ');
     while (static_cast<unsigned char>(*p) <= ' ' && (*p == ' ' || *p == '\n' || *p == '\t' || *p == '\r'))
         [[unlikely]]
       ++p;
@@ -99,8 +117,7 @@ private:
   }
 
   [[gnu::always_inline]] const char *skipNumber(const char *p) {
-    if (*p == '-')
-      ++p;
+    p = skipByte(p, '-');
     p = *p == '0' ? p + 1 : skipDigits(p);
     if (*p == '.')
       p = skipDigits(p + 1);

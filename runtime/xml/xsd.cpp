@@ -123,6 +123,12 @@ std::optional<Str> findFault(Context &context, Validator &validator, std::option
   return fault.empty() ? std::nullopt : std::optional(context.arena.copy(fault));
 }
 
+void requireValid(Str source, bool isFile) {
+  if (std::string fault = Validator(false).findFault(std::nullopt, source, isFile); !fault.empty())
+    fail("{} is not valid by the XML schema that it names (ktrc validates by no DTD): {}",
+         isFile ? source : "the document", fault);
+}
+
 /// As in Kettle, an invalid document is logged and takes the failure hop, but counts as no error.
 bool validateFile(EntryRun &run) {
   std::string document = run.path("xml"), schema = run.path("xsd");
@@ -138,6 +144,7 @@ bool validateFile(EntryRun &run) {
 KTRC_BUILTIN(xsd_create, create, Reads);
 KTRC_BUILTIN(xsd_require, requireFile, Reads);
 KTRC_BUILTIN(xsd_find_fault, findFault, Reads);
+KTRC_BUILTIN(xsd_require_valid, requireValid, Mutates);
 KTRC_ENTRY(xsd_validate_file, validateFile);
 
 } // namespace ktrc::xml

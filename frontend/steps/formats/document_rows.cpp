@@ -105,6 +105,8 @@ private:
                             return b.call("integer.equal", {b.call("file.size", {path}), b.integer(0)});
                           })});
       b.when(isWanted, [&] {
+        if (!format.check.empty())
+          b.call(format.check, {path, b.boolean(true)});
         if (step["addresultfile"].flag())
           b.call("result.add_file", {b.currentStep(), path, b.string("GENERAL")});
         b.emitRow();
@@ -121,6 +123,8 @@ private:
     Ref made = earlyLimit() > 0 ? b.state([&] { return b.integer(1); }) : Ref::None;
     upToLimit(b, earlyLimit() > 0 ? b.get(made) : Ref::None, earlyLimit(), [&] {
       Ref document = valueAs(b, b.field(format.sourceField), Type::String);
+      if (!format.check.empty())
+        b.call(format.check, {document, b.boolean(false)});
       Ref table = b.variable(b.null(Type::Object)), problem = b.variable(b.null(Type::String));
       auto select = [&] { b.set(table, b.call(format.name + ".select", {query, document})); };
       if (carriesErrors)

@@ -19,6 +19,8 @@ struct DocumentFormat {
   /// rows, with the fields that were converted before the one that failed.
   bool rejectsDocuments = false;
   bool removesSourceField = false;
+  /// A built-in that is first given each document or its path, and whether it is a path. It may fail.
+  std::string_view check;
 };
 
 struct ConvertedCell {

@@ -22,8 +22,6 @@ static void checkPaths(const Setting &path, const Attr &selection) {
 static Attr readSelection(Step &step) {
   // Documents are streamed whenever their paths allow, so pruning has nothing to add.
   step["prunePath"].ignore();
-  if (step["validating"].flag())
-    step["validating"].unsupported("validation while reading (an XSD validator step can do it)");
   std::vector<Setting> declared = step["fields"].all("field");
   std::vector<Attr> fields, harmless;
   for (const Setting &field : declared) {
@@ -66,7 +64,10 @@ static ConvertedCell convertText(StageBuilder &b, const Setting &field, Ref cell
 static void lowerGetXmlData(Step &step) {
   // A document may declare any encoding.
   linkAllEncodings(step.project());
-  readDocuments(step, {"xml", readSelection(step), step["XmlField"], "GetXMLData001"}, convertText);
+  DocumentFormat format = {"xml", readSelection(step), step["XmlField"], "GetXMLData001"};
+  if (step["validating"].flag())
+    format.check = "xsd.require_valid";
+  readDocuments(step, format, convertText);
 }
 KTRC_STEP(getXMLData, lowerGetXmlData);
 
