@@ -25,20 +25,33 @@ void removeEmptyElements(Node &parent) {
   }
 }
 
-/// The attribute of a path `//name[@attribute='?']`, with or without further steps.
-const PathStep *findKeyAttribute(const Expression &path) {
-  if (path.kind != Expression::Kind::Path || !path.isAbsolute || path.steps.empty())
-    return nullptr;
-  const PathStep &first = path.steps[0];
-  if (first.axis != Axis::Descendant || first.test != Test::Name || first.predicates.size() != 1 ||
-      first.predicates[0].kind != Expression::Kind::Equal)
-    return nullptr;
-  const std::vector<Expression> &sides = first.predicates[0].operands;
-  bool isKeyed = sides[1].kind == Expression::Kind::Variable && !sides[0].isAbsolute &&
-                 sides[0].operands.empty() && sides[0].steps.size() == 1 &&
-                 sides[0].steps[0].axis == Axis::Attribute && sides[0].steps[0].test == Test::Name &&
-                 sides[0].steps[0].predicates.empty();
-  return isKeyed ? sides[0].steps.data() : nullptr;
+/// Whether the step is `name[@attribute='?']`.
+bool isKeyed(const PathStep &step) {
+  if (step.predicates.size() != 1 || step.predicates[0].kind != Expression::Kind::Equal)
+    return false;
+  const std::vector<Expression> &sides = step.predicates[0].operands;
+  return sides[1].kind == Expression::Kind::Variable && !sides[0].isAbsolute && sides[0].operands.empty() &&
+         sides[0].steps.size() == 1 && sides[0].steps[0].axis == Axis::Attribute &&
+         sides[0].steps[0].test == Test::Name && sides[0].steps[0].predicates.empty();
+}
+
+/// The steps of a path such as `/a/b[@id='?']/c` or `//b[@id='?']`, up to the one with the key.
+std::span<const PathStep> stepsToKey(const Expression &path) {
+  for (size_t i = 0; path.operands.empty() && i < path.steps.size(); ++i) {
+    const PathStep &step = path.steps[i];
+    if (step.test != Test::Name || (step.axis != Axis::Child && (step.axis != Axis::Descendant || i > 0)))
+      break;
+    if (!step.predicates.empty())
+      return {path.steps.data(), isKeyed(step) ? i + 1 : 0};
+  }
+  return {};
+}
+
+bool leadTo(std::span<const PathStep> steps, const Node *node) {
+  for (size_t i = steps.size(); i-- > 0; node = node->parent)
+    if (node->kind != NodeKind::Element || node->name != steps[i].name)
+      return false;
+  return steps[0].axis == Axis::Descendant || node->kind == NodeKind::Document;
 }
 
 class XmlJoin final : public Operator {
@@ -55,11 +68,8 @@ public:
     if (isComplex && pathText.find('?') != Str::npos)
       return;
     path = parseXPath(pathText, isComplex);
-    if (const PathStep *key = findKeyAttribute(*path)) {
-      keyName = key->name;
-      keyedName = path->steps[0].name;
-      afterKey.steps.assign(path->steps.begin() + 1, path->steps.end());
-    }
+    toKey = stepsToKey(*path);
+    afterKey.steps.assign(path->steps.begin() + std::ssize(toKey), path->steps.end());
   }
 
   void consume(Work &work, size_t port, const Batch &rows) override {
@@ -105,9 +115,9 @@ private:
   };
 
   void indexKeys(Node &top) {
-    for (Node *each = &top; each && !keyName.empty(); each = each->nextWithin(&top))
+    for (Node *each = &top; each && !toKey.empty(); each = each->nextWithin(&top))
       for (const Node *attribute = each->firstAttribute; attribute; attribute = attribute->next)
-        if (attribute->name == keyName && each->name == keyedName)
+        if (attribute->name == toKey.back().predicates[0].operands[0].steps[0].name && leadTo(toKey, each))
           if (auto [entry, isNew] = byKey.emplace(attribute->value, each); !isNew)
             entry->second = nullptr;
   }
@@ -139,8 +149,7 @@ private:
   /// Unset if a `?` outside quotes makes the path depend on the row.
   std::optional<Expression> path;
 
-  std::string keyName;
-  std::string keyedName;
+  std::span<const PathStep> toKey;
   Expression afterKey;
   /// Null for a key that several elements have.
   std::unordered_map<Str, Node *> byKey;

@@ -190,6 +190,24 @@ Parser::End Parser::readUntil(const char *p, Str terminator) {
   return p + size + terminator.size();
 }
 
+/// Takes what stands between `<?xml ` and `?>`.
+static bool isDeclaration(Str text) {
+  const char *p = text.begin();
+  for (Str key : {"version", "encoding", "standalone"}) {
+    if (nameAt(p) != key)
+      continue;
+    if (*(p = skipSpaces(p + key.size())) != '=' || (*(p = skipSpaces(p + 1)) != '"' && *p != '\''))
+      return false;
+    const char quote = *p;
+    while (classOf(*++p)) {
+    }
+    if (*p != quote)
+      return false;
+    p = skipSpaces(p + 1);
+  }
+  return p == text.end() && text.starts_with("version");
+}
+
 Parser::End Parser::readInstruction(const char *p) {
   name = nameAt(p);
   End stop = readUntil(skipSpaces(name.end()), "?>");
@@ -204,8 +222,10 @@ Parser::End Parser::readMarkup(const char *p, Event &event) {
   if (rest.starts_with("<?")) {
     End stop = readInstruction(p + 2);
     event = equalsIgnoringAsciiCase(name, "xml") ? Event::Declaration : Event::Instruction;
-    if (stop && event == Event::Declaration && (position().offset > 0 || !text.starts_with("version")))
-      failAt(p, "the XML declaration must come first, with nothing before it, and give a version");
+    if (stop && event == Event::Declaration && position().offset > 0)
+      failAt(p, "the XML declaration must come first, with nothing before it");
+    if (stop && event == Event::Declaration && !isDeclaration(text))
+      failAt(p, "the XML declaration is garbled");
     return stop;
   }
   if (rest.starts_with("<!--")) {
