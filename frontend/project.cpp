@@ -134,4 +134,10 @@ void Project::tryToLoad(const std::string &path, Location reference) {
   diagnostics.note(first.location, first.message);
 }
 
+uint32_t Project::add(ir::Document document) {
+  paths.emplace_back();
+  module.documents.push_back(std::move(document));
+  return static_cast<uint32_t>(paths.size() - 1);
+}
+
 } // namespace ktrc::frontend

@@ -70,6 +70,9 @@ public:
   /// The same for a file that may never run. If it has errors, it is left out with a warning.
   void tryToLoad(const std::string &path, Location reference);
 
+  /// Adds a document that no file holds, and gives its index.
+  uint32_t add(ir::Document document);
+
   void remark(std::string subject, Location location, std::string text) {
     remarks.push_back({std::move(subject), location, std::move(text)});
   }
