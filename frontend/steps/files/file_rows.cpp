@@ -51,7 +51,7 @@ void FileDescriber::add(std::string name, Ref value, int length) {
 
 void FileDescriber::addNamedFacts(bool withSize) {
   auto addIfNamed = [&](std::string_view tag, std::string_view builtin, int length) {
-    if (std::string name = b.step[tag].text(); !name.empty())
+    if (std::string name = b.step.resolved(b.step[tag]); !name.empty())
       add(name, builtin, length);
   };
   addIfNamed("shortFileFieldName", "file.base_name", 100);
@@ -62,7 +62,7 @@ void FileDescriber::addNamedFacts(bool withSize) {
   addIfNamed("hiddenFieldName", "file.is_hidden", -1);
   addIfNamed("lastModificationTimeFieldName", "file.modified", -1);
   addIfNamed("uriNameFieldName", "file.uri", 100);
-  if (std::string name = b.step["rootUriNameFieldName"].text(); !name.empty())
+  if (std::string name = b.step.resolved(b.step["rootUriNameFieldName"]); !name.empty())
     add(name, b.string("file:///"), 100);
 }
 
@@ -82,7 +82,7 @@ int64_t readListingLimit(const Setting &limit) {
 
 FieldMeta readTargetField(const Step &step, const Setting &field, Type ifUntyped) {
   Type type = readType(field["type"]);
-  FieldMeta meta = step.newField(field["name"].text(), type == Type::Void ? ifUntyped : type);
+  FieldMeta meta = step.newField(step.resolved(field["name"]), type == Type::Void ? ifUntyped : type);
   meta.defaultMaskOf = Type::Void;
   readFieldFormat(field, meta);
   return meta;

@@ -154,9 +154,9 @@ private:
   void addExtraFields(FileDescriber &file, Ref number) {
     step.settings().ignore({"include_field", "rownum_field"});
     if (step["include"].flag())
-      file.add(step["include_field"].text(), file.path, 250);
+      file.add(step.resolved(step["include_field"]), file.path, 250);
     if (step["rownum"].flag())
-      file.add(step["rownum_field"].text(), number, 10);
+      file.add(step.resolved(step["rownum_field"]), number, 10);
     file.addNamedFacts(true);
   }
 

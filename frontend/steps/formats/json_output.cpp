@@ -41,7 +41,7 @@ static Attr readJsonFiles(Step &step) {
 static void lowerJsonOutput(Step &step) {
   enum { ToField, ToFile };
   size_t operation = step["operation_type"].choice({"outputvalue", "writetofile", "both"});
-  FieldMeta result = step.newField(step["outputValue"].text(), Type::String);
+  FieldMeta result = step.newField(step.resolved(step["outputValue"]), Type::String);
   if (operation != ToFile && result.name.empty())
     step["outputValue"].error("missing-setting", "names no output field");
   // Blocks of one row need no operator, and so are made in parallel.

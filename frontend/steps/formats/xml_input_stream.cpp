@@ -3,6 +3,8 @@
 #include "frontend/lowering/values.h"
 #include "frontend/steps/formats/shared_steps.h"
 
+#include <charconv>
+
 namespace ktrc::frontend {
 namespace {
 
@@ -57,15 +59,19 @@ static Rows readSources(Step &step) {
 
 static void lowerXmlInputStream(Step &step) {
   linkAllEncodings(step.project());
-  auto defaultLength = static_cast<int>(step["defaultStringLen"].integer(1024));
+  int defaultLength = 1024;
+  // As in Kettle, text that is no number leaves the usual length.
+  std::string lengthText = step.resolved(step["defaultStringLen"]);
+  std::from_chars(lengthText.data(), lengthText.data() + lengthText.size(), defaultLength);
   Layout results;
   Attr columns = Attr::list();
   for (size_t i = 0; i < std::size(columnKinds); ++i) {
     const ColumnKind &kind = columnKinds[i];
-    std::string name = step[kind.tag].textOr(kind.name);
+    step[kind.tag].ignore();
     if (!step["include" + std::string(kind.tag)].flag())
       continue;
-    results.push_back(step.newField(i < renamableColumns ? name : std::string(kind.name), kind.type));
+    std::string name = i < renamableColumns ? step.resolved(step[kind.tag]) : "";
+    results.push_back(step.newField(name.empty() ? std::string(kind.name) : name, kind.type));
     results.back().length = kind.length ? kind.length : defaultLength;
     columns.add(i);
   }

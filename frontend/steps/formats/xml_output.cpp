@@ -53,7 +53,8 @@ static Ref lineText(StageBuilder &b, const std::string &encoding) {
     arguments.push_back(text);
   }
   for (const Field &field : declarations.empty() ? b.row.fields : std::vector<Field>()) {
-    fields.add(Attr::dict({{"name", checkedXmlName(b.step["fields"], field.meta.name)}}));
+    if (!b.step.inputIsUnknown())
+      fields.add(Attr::dict({{"name", checkedXmlName(b.step["fields"], field.meta.name)}}));
     arguments.push_back(valueAs(b, field, Type::String));
   }
   Attr style = Attr::dict({{"element", readXmlName(b.step["xml_repeat_element"])},

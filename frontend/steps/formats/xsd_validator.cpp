@@ -35,8 +35,8 @@ static void lowerXsdValidator(Step &step) {
     };
     if (step["outputstringfield"].flag())
       result = b.call("value.select", {result, word("ifxmlvalid"), word("ifxmlunvalid")});
-    b.row.add(step.newField(step["resultfieldname"].text(), b.typeOf(result)), result);
-    if (std::string name = step["validationmsgfield"].text();
+    b.row.add(step.newField(step.resolved(step["resultfieldname"]), b.typeOf(result)), result);
+    if (std::string name = step.resolved(step["validationmsgfield"]);
         step["addvalidationmsg"].flag() && !name.empty())
       b.row.add(step.newField(name, Type::String), fault);
   });

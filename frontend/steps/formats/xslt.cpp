@@ -36,7 +36,7 @@ static void lowerXslt(Step &step) {
         valueAs(b, b.field(step["fieldname"]), Type::String)};
     for (const Setting &parameter : step["parameters"].all("parameter"))
       arguments.push_back(javaText(b, b.field(parameter["field"])));
-    b.row.add(step.newField(step["resultfieldname"].text(), Type::String),
+    b.row.add(step.newField(step.resolved(step["resultfieldname"]), Type::String),
               b.call("xslt.transform", arguments));
   });
 }
