@@ -10,6 +10,7 @@
 #include "ir/passes/passes.h"
 #include "ir/verifier.h"
 #include "runtime/base/error.h"
+#include "runtime/database/schemas.h"
 #include "runtime/engine/held_rows.h"
 #include "runtime/io/input_file.h"
 #include "runtime/job/call.h"
@@ -186,6 +187,9 @@ private:
 class LateBinder final : public Binder {
 public:
   TransformationResult execute(Scope &scope) override {
+    const Attr &settings = scope.document->settings;
+    if (!settings["lateBound"].flag() && db::hintsHold(settings["hints"], scope))
+      return executeTransformation(scope.document->transformation, scope);
     std::unique_lock lock(mutex);
     DecisionTree &tree = trees[scope.document];
     lock.unlock();

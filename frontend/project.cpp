@@ -83,12 +83,16 @@ void Project::lower(const Setting &root, Lowering &state) {
 
   if (resultLayouts.size() > layoutCount && resultLayouts.back())
     returnedLayouts.set(document.settings["path"].text(), describeLayout(*resultLayouts.back()));
-  if (isLeftToRun || state.deferrals > 0) {
-    document.transformation = {};
-    document.settings.set("lateBound", true);
+  bool isLateBound = isLeftToRun || state.deferrals > 0;
+  // A stale hint makes it late-bound after all.
+  if (isLateBound || document.settings["hints"].isSet()) {
     requireBinder();
     for (const std::string &file : state.files)
       sources->carry(file);
+  }
+  if (isLateBound) {
+    document.transformation = {};
+    document.settings.set("lateBound", true);
   } else if (!state.mappings.empty()) {
     document.settings.set("mappings", Attr::list(state.mappings));
   }

@@ -39,6 +39,8 @@ struct ProjectOptions {
   std::vector<std::string> includes;
   /// A child that cannot be found is left to the run.
   bool allowsMissing = false;
+  /// The columns of queries, by step, by recorded path.
+  Attr schemas;
 };
 
 /// What lowering has learnt about the document in hand, with all that it inlines.
@@ -90,6 +92,9 @@ public:
   std::vector<std::optional<Layout>> resultLayouts;
   /// By recorded path, the last of those that a document made, as `describeLayout` wrote it.
   Attr returnedLayouts = Attr::dict({});
+
+  /// The passwords that were taken out of the sources, by name.
+  std::map<std::string, std::string> secrets;
 
   ProjectOptions options;
   std::string folder;

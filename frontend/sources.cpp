@@ -1,7 +1,7 @@
 #include "frontend/sources.h"
 
 #include "frontend/binding.h"
-#include "runtime/base/ascii.h"
+#include "frontend/passwords.h"
 #include "runtime/base/error.h"
 #include "runtime/io/input_file.h"
 #include "runtime/io/path.h"
@@ -41,7 +41,11 @@ std::optional<Setting> Sources::open(const std::string &path, Location reference
     project.diagnostics.error(reference, "unreadable-file", error.message);
     return std::nullopt;
   }
-  std::optional<Setting> root = parse(documents.empty() ? path : shortened(absolute), bytes);
+  std::string shown = documents.empty() ? path : shortened(absolute);
+  std::optional<Setting> root = parse(shown, bytes);
+  if (root && !project.running)
+    if (std::optional<std::string> clean = withoutPasswords(*root, project.secrets))
+      root = parse(shown, cleanTexts[absolute] = *clean);
   contents[absolute] = std::move(bytes);
   if (root)
     roots.emplace(absolute, *root);
@@ -74,36 +78,6 @@ static void visitLeaves(const Setting &element,
   }
 }
 
-static bool namesSecret(std::string_view name) {
-  std::string lower = asciiLower(name);
-  return std::ranges::any_of(std::initializer_list<std::string_view>{"password", "passwd", "passphrase"},
-                             [&](std::string_view word) { return lower.ends_with(word); });
-}
-
-/// The document's text with no literal password. Nothing if it had none.
-static std::optional<std::string> withoutPasswords(const Setting &root) {
-  std::vector<Location> secrets;
-  visitLeaves(root, [&](const Setting &parent, const Setting &leaf) {
-    // A connection's options are pairs of a <code> and an <attribute>.
-    if (!namesSecret(leaf.tag()) && !(leaf.tag() == "attribute" && namesSecret(parent["code"].text())))
-      return;
-    std::string text = leaf.text();
-    std::string_view value = trimAscii(text);
-    bool isVariable = value.starts_with("${") && value.find('}') == value.size() - 1;
-    if (!value.empty() && !isVariable && value != "Encrypted" && value != "Y" && value != "N")
-      secrets.push_back(leaf.location());
-  });
-  if (secrets.empty())
-    return std::nullopt;
-  std::string text = root.location().file->text;
-  for (auto secret = secrets.rbegin(); secret != secrets.rend(); ++secret)
-    text.erase(secret->offset, secret->length);
-  // The text has been decoded, so its declaration may no longer be true.
-  if (text.starts_with("<?xml"))
-    text.replace(0, text.find("?>"), R"(<?xml version="1.0" encoding="UTF-8")");
-  return text;
-}
-
 /// The base names with which steps may read Kettle files as data. An empty one may be any.
 static void addNamesRead(const Setting &root, std::set<std::string> &names) {
   for (const Setting &element : stepsOrEntries(root)) {
@@ -131,7 +105,7 @@ void Sources::embed() {
     if (isData || carried.contains(path))
       embedded.add(Attr::dict({{"path", project.recorded(path)},
                                {"isData", isData},
-                               {"text", withoutPasswords(root).value_or(contents[path])}}));
+                               {"text", cleanTexts.contains(path) ? cleanTexts[path] : contents[path]}}));
   }
   if (!embedded.items().empty())
     project.module.settings.set("sources", std::move(embedded));

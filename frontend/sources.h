@@ -35,6 +35,8 @@ private:
   std::deque<XmlDocument> documents;
   std::map<std::string, Setting> roots;
   std::set<std::string> carried;
+  /// Of the files that held passwords: what is lowered and carried instead.
+  std::map<std::string, std::string> cleanTexts;
 };
 
 /// The absolute path of the file that holds the setting.

@@ -9,7 +9,7 @@ namespace ktrc {
 
 class Binder {
 public:
-  /// Lowers the scope's document, which is late-bound, for this run, and executes it.
+  /// Executes the scope's document. It is lowered for this run first, unless it has hints and they hold.
   virtual TransformationResult execute(Scope &scope) = 0;
   /// Reads a job or transformation that was not compiled in. Throws if it is faulty.
   virtual const Document &load(const Program &program, const std::string &path) = 0;

@@ -29,6 +29,7 @@ constexpr Option knownOptions[] = {
     {"--project-dir", " FOLDER", "Where the project's files lie"},
     {"--default-encoding", " NAME", "The encoding of files for which a step names none"},
     {"--tolerate", " FAULT,...", "Do as Kettle does on invalid-text, misplaced-grouping or unsorted-input"},
+    {"--record-schemas", " FILE", "Note the columns of queries there, for ktrc --schemas"},
     {"--threads", " COUNT", "How many threads work on rows"},
     {"--memory-limit", " SIZE", "What a step may hold before it spills to disk, such as 512M"},
     {"--help", "", "Show this text"},

@@ -167,13 +167,15 @@ void tolerate(std::string_view fault) {
     fail("--tolerate takes invalid-text, misplaced-grouping or unsorted-input, not '{}'", fault);
 }
 
-std::string executableFolder(const char *programName) {
+} // namespace
+
+std::string executablePath() {
   char path[PATH_MAX];
   ssize_t size = readlink("/proc/self/exe", path, sizeof path);
-  return std::string(parentFolder(size > 0 ? std::string_view(path, size) : programName));
+  return size > 0 ? std::string(path, size) : program_invocation_name;
 }
 
-} // namespace
+std::string schemaRecordPath;
 
 std::string kettleFile(const std::string &name) {
   return pathExists(name) ? name : joinPath(environment.kettleFolder, name);
@@ -202,7 +204,7 @@ void addPathMapping(const std::string &mapping) {
   environment.pathMappings.push_back({mapping.substr(0, equals), normalisePath(mapping.substr(equals + 1))});
 }
 
-void applyOptions(const CommandLine &commandLine, const std::string &projectFolder, const char *programName) {
+void applyOptions(const CommandLine &commandLine, const std::string &projectFolder) {
   for (const std::string &mapping : commandLine.all("--map-path"))
     addPathMapping(mapping);
   for (const std::string &faults : commandLine.all("--tolerate"))
@@ -211,13 +213,16 @@ void applyOptions(const CommandLine &commandLine, const std::string &projectFold
   if (const std::string *name = commandLine.find("--default-encoding"))
     environment.defaultEncoding = Encoding::named(*name).name();
 
+  if (const std::string *path = commandLine.find("--record-schemas"))
+    schemaRecordPath = normalisePath(*path);
+
   const std::string *chosenFolder = commandLine.find("--project-dir");
   if (chosenFolder && !isFolder(*chosenFolder))
     fail("--project-dir names '{}', which is not a folder", *chosenFolder);
   environment.projectFolder = normalisePath(chosenFolder ? *chosenFolder
                                             : projectFolder.starts_with('/')
                                                 ? projectFolder
-                                                : joinPath(executableFolder(programName), projectFolder));
+                                                : joinPath(parentFolder(executablePath()), projectFolder));
 
   auto knob = [&](std::string_view option, const char *variable, size_t highest) {
     return readKnob(commandLine.find(option), option, variable, highest);

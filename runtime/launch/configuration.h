@@ -14,9 +14,12 @@ std::string kettleFile(const std::string &name);
 
 /// Takes the value of --map-path.
 void addPathMapping(const std::string &mapping);
+std::string executablePath();
+/// Where `--record-schemas` wants the columns of queries noted, if anywhere.
+extern std::string schemaRecordPath;
 
 /// Applies ktrc's own options, and throws for a bad value. A relative `projectFolder` starts at the
 /// executable's folder.
-void applyOptions(const CommandLine &commandLine, const std::string &projectFolder, const char *programName);
+void applyOptions(const CommandLine &commandLine, const std::string &projectFolder);
 
 } // namespace ktrc

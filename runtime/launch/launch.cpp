@@ -94,7 +94,7 @@ public:
       exitCodeOfFailure = Failed;
       readKettleSettings();
       exitCodeOfFailure = MalformedOption;
-      applyOptions(commandLine, scope.program->settings["projectFolder"].text(), words.front());
+      applyOptions(commandLine, scope.program->settings["projectFolder"].text());
       exitCodeOfFailure = Failed;
       openLog(commandLine);
       exitCodeOfFailure = NothingRun;

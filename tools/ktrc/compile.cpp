@@ -3,6 +3,7 @@
 #include "ir/printer.h"
 #include "runtime/base/error.h"
 #include "runtime/io/output_file.h"
+#include "runtime/secrets/secrets.h"
 #include "tools/ktrc/commands.h"
 #include "tools/ktrc/java_access.h"
 #include "tools/ktrc/load.h"
@@ -66,6 +67,8 @@ int compile(const Options &options) {
     write(
         output,
         compileWhole(*module, options.emit == Emit::Llvm ? UnitFormat::LlvmText : UnitFormat::Object, build));
+  if (options.emit == Emit::Executable && saveSecrets(ir::print(*module), output))
+    fmt::print(stderr, "ktrc: note: the passwords are in {}.secrets, which belongs beside the executable\n", output);
   for (const std::string &library : ir::sharedLibrariesOf(*module))
     fmt::print(stderr, "ktrc: note: the executable is dynamic, and needs {} where it runs\n", library);
   return 0;

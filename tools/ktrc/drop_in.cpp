@@ -9,6 +9,8 @@
 #include "runtime/io/input_file.h"
 #include "runtime/io/path.h"
 #include "runtime/launch/configuration.h"
+#include "ir/printer.h"
+#include "runtime/secrets/secrets.h"
 #include "tools/ktrc/commands.h"
 #include "tools/ktrc/java_access.h"
 #include "tools/ktrc/program_cache.h"
@@ -187,7 +189,7 @@ private:
       if (!module)
         return failToLoad();
       embedJava(options, *module);
-      cached->replace(inputs, [&] { codegen::buildExecutable(*module, cached->path, build); });
+      cached->replace(inputs, [&] { codegen::buildExecutable(*module, cached->path, build); saveSecrets(ir::print(*module), cached->path); });
     }
     arguments.push_back(nullptr);
     fflush(nullptr);

@@ -7,9 +7,11 @@
 #include "ir/verifier.h"
 #include "runtime/base/environment.h"
 #include "runtime/base/error.h"
+#include "runtime/database/schemas.h"
 #include "runtime/io/output_file.h"
 #include "runtime/io/path.h"
 #include "runtime/launch/configuration.h"
+#include "runtime/secrets/secrets.h"
 #include "tools/ktrc/explain.h"
 #include "tools/ktrc/java_access.h"
 
@@ -52,6 +54,8 @@ static frontend::ProjectOptions projectOptions(const Options &options, std::set<
   }
   for (const std::string &mapping : options.pathMappings)
     addPathMapping(mapping);
+  if (!options.schemas.empty())
+    project.schemas = db::readSchemas(options.schemas);
   if (!options.repository.empty())
     project.repository = normalisePath(options.repository);
   for (const std::string &pattern : options.includes)
@@ -73,6 +77,9 @@ static std::optional<ir::Module> readModule(const Options &options, InputFiles &
   if (options.command == Command::Explain)
     fmt::print("{}", explainRemarks(project.remarks));
   inputs = project.sources->contents;
+  if (!options.schemas.empty())
+    inputs[normalisePath(options.schemas)] = readFile(options.schemas);
+  addSecrets(project.secrets);
   for (const frontend::Diagnostic &diagnostic : diagnostics.all())
     report(diagnostic);
   for (const std::string &jar : jarsOf(options))

@@ -28,8 +28,10 @@ struct Options {
   std::string repository;
   std::vector<std::string> includes;
   bool allowsMissing = false;
+  std::string schemas;
 
   std::string output;
+  std::string bundle;
   std::string depfile;
   Emit emit = Emit::Executable;
   bool interpret = false;

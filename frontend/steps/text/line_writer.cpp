@@ -73,7 +73,9 @@ Ref dumpedText(StageBuilder &b, const Field &field) {
 static Ref fittedText(StageBuilder &b, Field field) {
   bool padsNull = std::exchange(field.meta.outputPadding, false);
   Ref text = valueAs(b, field, Type::String);
-  if (field.meta.length < 0 && !field.meta.lengthAtRunTime)
+  // This is how a database says that text has no limit.
+  constexpr int unlimitedLength = 9'999'999;
+  if ((field.meta.length < 0 || field.meta.length >= unlimitedLength) && !field.meta.lengthAtRunTime)
     return text;
   Ref length = field.meta.lengthAtRunTime ? b.once([&] { return field.meta.lengthAtRunTime(b); })
                                           : b.integer(field.meta.length);
