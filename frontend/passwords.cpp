@@ -10,19 +10,22 @@ namespace ktrc::frontend {
 
 static bool namesPassword(std::string_view name) {
   std::string lower = asciiLower(name);
-  return std::ranges::any_of(std::initializer_list<std::string_view>{"password", "passwd", "passphrase", "pwd"},
-                             [&](std::string_view word) { return lower.ends_with(word); });
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"password", "passwd", "passphrase", "pwd"},
+      [&](std::string_view word) { return lower.ends_with(word); });
 }
 
 static bool isLiteral(std::string_view text) {
   text = trimAscii(text);
-  bool isVariable = (text.starts_with("${") && text.find('}') == text.size() - 1) || (text.starts_with("%%") && text.ends_with("%%"));
+  bool isVariable = (text.starts_with("${") && text.find('}') == text.size() - 1) ||
+                    (text.starts_with("%%") && text.ends_with("%%"));
   return !text.empty() && !isVariable && text != "Encrypted" && text != "Y" && text != "N";
 }
 
 /// A secret is named after its owner, such as a connection, and numbered if that has had another.
 static std::string hide(const std::string &password, std::string owner, Secrets &secrets) {
-  std::ranges::replace_if(owner, [](char c) { return std::string_view("${}%&;?").find(c) != std::string_view::npos; }, '_');
+  std::ranges::replace_if(
+      owner, [](char c) { return std::string_view("${}%&;?").find(c) != std::string_view::npos; }, '_');
   std::string name = owner;
   for (int number = 2; secrets.try_emplace(name, password).first->second != password; ++number)
     name = fmt::format("{}.{}", owner, number);
@@ -39,12 +42,14 @@ static std::string hideInUrl(std::string url, const std::string &owner, Secrets 
   for (size_t equals = url.size(); equals > 0 && (equals = lower.rfind('=', equals - 1)) != url.npos;)
     if (namesPassword(lower.substr(0, equals)))
       hideRange(equals + 1, url.find_first_of("&;", equals));
-  if (size_t slash = lower.find('/'), at = lower.rfind('@'); lower.starts_with("jdbc:oracle:") && at != url.npos && slash < at)
+  if (size_t slash = lower.find('/'), at = lower.rfind('@');
+      lower.starts_with("jdbc:oracle:") && at != url.npos && slash < at)
     hideRange(slash + 1, at);
   return url;
 }
 
-static std::string hideIn(std::string_view name, const std::string &text, const std::string &owner, Secrets &secrets) {
+static std::string hideIn(std::string_view name, const std::string &text, const std::string &owner,
+                          Secrets &secrets) {
   if (namesPassword(name) && isLiteral(text))
     return hide(text, owner, secrets);
   return name == "CUSTOM_URL" ? hideInUrl(text, owner, secrets) : text;
@@ -57,7 +62,8 @@ struct Replacement {
 };
 } // namespace
 
-static void findPasswords(const Setting &element, std::string owner, Secrets &secrets, std::vector<Replacement> &found) {
+static void findPasswords(const Setting &element, std::string owner, Secrets &secrets,
+                          std::vector<Replacement> &found) {
   if (std::string name = element["name"].text(); !name.empty())
     owner = name;
   for (const Setting &child : element.children()) {
@@ -66,8 +72,10 @@ static void findPasswords(const Setting &element, std::string owner, Secrets &se
       continue;
     }
     // A connection's options are pairs of a <code> and an <attribute>.
-    std::string text = child.text(), name = child.tag() == "attribute" ? element["code"].text() : std::string(child.tag());
-    bool isEncodedValue = (name == "default_value" || name == "variable_value") && text.starts_with("Encrypted ");
+    std::string text = child.text(),
+                name = child.tag() == "attribute" ? element["code"].text() : std::string(child.tag());
+    bool isEncodedValue =
+        (name == "default_value" || name == "variable_value") && text.starts_with("Encrypted ");
     if (std::string hidden = hideIn(isEncodedValue ? "password" : name, text, owner, secrets); hidden != text)
       found.push_back({child.location(), hidden});
   }
@@ -97,7 +105,8 @@ Attr withoutPasswords(const Attr &definition, Secrets &secrets, const std::strin
   const std::string &name = owner.empty() ? definition["name"].text() : owner;
   Attr cleaned = Attr::dict({});
   for (const std::string &key : definition.keys())
-    cleaned.set(key, key == "attributes" ? withoutPasswords(definition[key], secrets, name) : hideIn(key, definition[key].text(), name, secrets));
+    cleaned.set(key, key == "attributes" ? withoutPasswords(definition[key], secrets, name)
+                                         : hideIn(key, definition[key].text(), name, secrets));
   return cleaned;
 }
 

@@ -12,15 +12,19 @@
 
 namespace ktrc::frontend {
 
-static constexpr std::string_view definitionTags[] = {"name", "type", "access", "server", "database", "port", "username", "password"};
+static constexpr std::string_view definitionTags[] = {"name",     "type", "access",   "server",
+                                                      "database", "port", "username", "password"};
 
 /// The rest serve pools, clusters and Spoon's dialogs, or options of other types.
 static bool matters(std::string_view code, const std::string &type) {
   return code.starts_with("EXTRA_OPTION_" + type + ".") ||
-         db::listsWord("PORT_NUMBER CUSTOM_URL SQL_CONNECT PREFERRED_SCHEMA_NAME QUOTE_ALL_FIELDS PRESERVE_RESERVED_WORD_CASE "
-                       "FORCE_IDENTIFIERS_TO_LOWERCASE FORCE_IDENTIFIERS_TO_UPPERCASE SUPPORTS_BOOLEAN_DATA_TYPE "
-                       "SUPPORTS_TIMESTAMP_DATA_TYPE STRICT_NUMBER_38_INTERPRETATION MSSQL_DOUBLE_DECIMAL_SEPARATOR "
-                       "MSSQLUseIntegratedSecurity", code);
+         db::listsWord(
+             "PORT_NUMBER CUSTOM_URL SQL_CONNECT PREFERRED_SCHEMA_NAME QUOTE_ALL_FIELDS "
+             "PRESERVE_RESERVED_WORD_CASE "
+             "FORCE_IDENTIFIERS_TO_LOWERCASE FORCE_IDENTIFIERS_TO_UPPERCASE SUPPORTS_BOOLEAN_DATA_TYPE "
+             "SUPPORTS_TIMESTAMP_DATA_TYPE STRICT_NUMBER_38_INTERPRETATION MSSQL_DOUBLE_DECIMAL_SEPARATOR "
+             "MSSQLUseIntegratedSecurity",
+             code);
 }
 
 static Attr readDefinition(const Setting &element) {
@@ -28,7 +32,8 @@ static Attr readDefinition(const Setting &element) {
   for (std::string_view tag : definitionTags)
     definition.set(tag, element[tag].text());
   for (const Setting &attribute : element["attributes"].all("attribute"))
-    if (std::string code = attribute["code"].text(), value = attribute["attribute"].text(); !value.empty() && matters(code, definition["type"].text()))
+    if (std::string code = attribute["code"].text(), value = attribute["attribute"].text();
+        !value.empty() && matters(code, definition["type"].text()))
       attributes.set(code, value);
   return definition.set("attributes", attributes);
 }
@@ -36,7 +41,8 @@ static Attr readDefinition(const Setting &element) {
 /// A file repository keeps each connection in a file of its own, and a project may bring a shared.xml.
 static std::optional<Attr> findBesideProject(Project &project, const std::string &name) {
   for (const std::string &folder : {project.options.repository, project.folder})
-    for (const std::string &file : {name + ".kdb", std::string("shared.xml"), std::string(".kettle/shared.xml")})
+    for (const std::string &file :
+         {name + ".kdb", std::string("shared.xml"), std::string(".kettle/shared.xml")})
       if (std::string path = joinPath(folder, file); !folder.empty() && pathExists(path))
         for (const Attr &definition : db::readDefinitions(path))
           if (sameName(definition["name"].text(), name))
@@ -46,13 +52,15 @@ static std::optional<Attr> findBesideProject(Project &project, const std::string
 
 static void linkDriver(ir::Module &module, const db::Dialect &dialect) {
   Attr links = module.settings["links"];
-  if (std::string symbol = fmt::format("ktrc_driver_{}", dialect.driver); std::ranges::count(links.items(), symbol, &Attr::text) == 0)
+  if (std::string symbol = fmt::format("ktrc_driver_{}", dialect.driver);
+      std::ranges::count(links.items(), symbol, &Attr::text) == 0)
     module.settings.set("links", links.add(symbol));
 }
 
 /// Returns false if no driver can serve.
 static bool linkDriverFor(ir::Module &module, const Attr &definition) {
-  const std::string &type = definition["type"].text(), &access = definition["access"].text(), &url = definition["attributes"]["CUSTOM_URL"].text();
+  const std::string &type = definition["type"].text(), &access = definition["access"].text(),
+                    &url = definition["attributes"]["CUSTOM_URL"].text();
   const db::Dialect *dialect = sameName(access, "ODBC") ? &db::dialectOf(db::Family::Other)
                                : type == "GENERIC"      ? db::dialectOfUrl(url)
                                                         : db::dialectOfType(type);
@@ -62,7 +70,8 @@ static bool linkDriverFor(ir::Module &module, const Attr &definition) {
       ir::requireSharedLibrary(module, dialect->sharedLibrary);
     return true;
   }
-  if (!type.empty() && !(type == "GENERIC" && (sameName(access, "JNDI") || Variables::hasReferences(url.substr(0, url.find("//"))))))
+  if (!type.empty() && !(type == "GENERIC" && (sameName(access, "JNDI") ||
+                                               Variables::hasReferences(url.substr(0, url.find("//"))))))
     return false;
   // Only a run knows which it is, and loads that library alone.
   for (const db::Dialect &any : db::allDialects())
@@ -92,14 +101,17 @@ Attr findConnection(Project &project, const Setting &name) {
       if (std::optional<Attr> found = findBesideProject(project, wanted))
         project.module.settings.set(key, definition = *found);
       else
-        name.warning("undefined-connection", fmt::format("uses the connection `{}`, which a run must find in its shared.xml", wanted));
+        name.warning(
+            "undefined-connection",
+            fmt::format("uses the connection `{}`, which a run must find in its shared.xml", wanted));
     }
   } catch (const Error &error) {
     name.error("unreadable-file", error.message);
   }
   if (!linkDriverFor(project.module, definition))
-    name.error("unsupported-database",
-               fmt::format("uses the connection `{}`, for whose kind of database ({}) ktrc has no driver; ODBC access would serve", wanted, definition["type"].text()));
+    name.error("unsupported-database", fmt::format("uses the connection `{}`, for whose kind of database "
+                                                   "({}) ktrc has no driver; ODBC access would serve",
+                                                   wanted, definition["type"].text()));
   if (std::string file = header["shared_objects_file"].text(); !file.empty())
     definition.set("sharedFile", file);
   if (root["info"]["unique_connections"].flag())

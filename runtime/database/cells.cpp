@@ -45,7 +45,8 @@ public:
     if (!rest.empty())
       millis = clock();
     if (take('.'))
-      for (int64_t unit = 100'000'000; !rest.empty() && isAsciiDigit(rest.front()); unit /= 10, rest.remove_prefix(1))
+      for (int64_t unit = 100'000'000; !rest.empty() && isAsciiDigit(rest.front());
+           unit /= 10, rest.remove_prefix(1))
         nanos += (rest.front() - '0') * unit;
     millis = toInstant(days * millisPerDay + millis + nanos / nanosPerMilli);
     if (!rest.empty())
@@ -155,7 +156,8 @@ Value parseCell(Arena &arena, std::string_view text, Type type) {
 }
 
 Value cellOfNumber(Arena &arena, double number, Type type) {
-  return type == Type::Number ? Value::ofNumber(number) : parseCell(arena, javaNumberText(arena, number), type);
+  return type == Type::Number ? Value::ofNumber(number)
+                              : parseCell(arena, javaNumberText(arena, number), type);
 }
 
 char *writeTime(char *to, Value value, TimeStyle style) {
@@ -194,9 +196,10 @@ Str formatCell(Arena &arena, Value value, Type type, TimeStyle style) {
   if (type == Type::Number && !std::isfinite(value.number))
     return javaNumberText(arena, value.number);
   char *start = arena.allocate(longestScalar), *limit = start + longestScalar;
-  char *end = type == Type::Number                            ? std::to_chars(start, limit, value.number).ptr
-              : type == Type::Date || type == Type::Timestamp ? writeTime(start, value, style)
-                                                              : std::to_chars(start, limit, value.integer).ptr;
+  char *end = type == Type::Number ? std::to_chars(start, limit, value.number).ptr
+              : type == Type::Date || type == Type::Timestamp
+                  ? writeTime(start, value, style)
+                  : std::to_chars(start, limit, value.integer).ptr;
   arena.shrink(start, longestScalar, end - start);
   return {start, end};
 }

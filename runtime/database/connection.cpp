@@ -14,11 +14,14 @@ KTRC_DEFINE_TABLE(allDrivers, ktrc_drivers, Driver)
 static thread_local std::shared_ptr<Connection> spare;
 
 static std::string identityOf(const ConnectionSettings &settings) {
-  std::string identity = joined({{settings.name, settings.address(), settings.user, settings.password, settings.sqlOnConnect, settings.preferredSchema, settings.schemaSeparator}}, "\n");
+  std::string identity = joined({{settings.name, settings.address(), settings.user, settings.password,
+                                  settings.sqlOnConnect, settings.preferredSchema, settings.schemaSeparator}},
+                                "\n");
   for (const Assignment &option : settings.options)
     identity += "\n" + option.name + "=" + option.value;
-  return identity + fmt::format("\n{}{}{}{}{}{}{}", settings.hasBooleans, settings.hasTimestamps, settings.strictNumber38, settings.quotesAllNames,
-                                settings.keepsReservedCase, static_cast<int>(settings.nameCase), settings.dialect->kettleTypes);
+  return identity + fmt::format("\n{}{}{}{}{}{}{}", settings.hasBooleans, settings.hasTimestamps,
+                                settings.strictNumber38, settings.quotesAllNames, settings.keepsReservedCase,
+                                static_cast<int>(settings.nameCase), settings.dialect->kettleTypes);
 }
 
 std::shared_ptr<Connection> Connection::open(ConnectionSettings settings) {
@@ -116,18 +119,24 @@ std::optional<int64_t> Connection::queryInteger(const std::string &sql) {
   return value;
 }
 
-int64_t Connection::execute(const std::string &sql, OnRows onRows, std::span<const Type> types, const Value *parameters) {
+int64_t Connection::execute(const std::string &sql, OnRows onRows, std::span<const Type> types,
+                            const Value *parameters) {
   std::string keyword = firstKeyword(sql, dialect());
-  if (!listsWord(dialect().family == Family::Sqlite ? "select" : "select insert update delete savepoint release rollback", keyword))
+  if (!listsWord(dialect().family == Family::Sqlite
+                     ? "select"
+                     : "select insert update delete savepoint release rollback",
+                 keyword))
     QueryStream::setAsideAll(settings);
   int64_t changed = 0;
   withSession([&](Session &server) {
-    changed = types.empty() ? deliver(*server.execute(sql), onRows) : run(*newStatement(sql, types), parameters, onRows);
+    changed = types.empty() ? deliver(*server.execute(sql), onRows)
+                            : run(*newStatement(sql, types), parameters, onRows);
   });
   return changed;
 }
 
-RowCounts Connection::executeScript(std::string_view script, bool asOne, std::span<const Type> types, const Value *parameters) {
+RowCounts Connection::executeScript(std::string_view script, bool asOne, std::span<const Type> types,
+                                    const Value *parameters) {
   std::vector<std::string> pieces = splitScript(script, dialect());
   if (asOne && !pieces.empty())
     pieces = {std::string(script)};
@@ -138,7 +147,8 @@ RowCounts Connection::executeScript(std::string_view script, bool asOne, std::sp
       for (Arena unused; keyword == "select" && !asOne && result.next(unused, {}, nullptr);)
         ++counts.read;
     };
-    int64_t changed = types.empty() ? execute(sql, countRows) : run(prepare(sql, types), parameters, countRows);
+    int64_t changed =
+        types.empty() ? execute(sql, countRows) : run(prepare(sql, types), parameters, countRows);
     counts.inserted += keyword == "insert" ? changed : 0;
     counts.updated += keyword == "update" ? changed : 0;
     counts.deleted += keyword == "delete" ? changed : 0;

@@ -48,9 +48,11 @@ public:
   std::optional<int64_t> queryInteger(const std::string &sql);
 
   /// Sends text as it is, or with these parameters, and does not keep it. Returns the number of changed rows.
-  int64_t execute(const std::string &sql, OnRows onRows = {}, std::span<const Type> types = {}, const Value *parameters = nullptr);
+  int64_t execute(const std::string &sql, OnRows onRows = {}, std::span<const Type> types = {},
+                  const Value *parameters = nullptr);
   /// Runs each statement of a script, or the whole as one.
-  RowCounts executeScript(std::string_view script, bool asOne, std::span<const Type> types = {}, const Value *parameters = nullptr);
+  RowCounts executeScript(std::string_view script, bool asOne, std::span<const Type> types = {},
+                          const Value *parameters = nullptr);
   /// Takes a quoted name. `undoably` deletes the rows instead.
   void truncate(const std::string &table, bool undoably = false);
 
@@ -59,7 +61,8 @@ public:
   /// These do nothing unless one is open.
   void commit();
   void rollback() noexcept;
-  /// Runs the code under a savepoint. If that throws, its changes are undone, and the transaction stays usable.
+  /// Runs the code under a savepoint. If that throws, its changes are undone, and the transaction stays
+  /// usable.
   void undoOnFailure(FunctionRef<void()> code);
 
   /// Gives the session, with no other thread or streamed query using it meanwhile.

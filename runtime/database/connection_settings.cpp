@@ -12,8 +12,9 @@
 namespace ktrc::db {
 
 const std::string *ConnectionSettings::option(std::string_view key) const {
-  auto found = std::find_if(options.rbegin(), options.rend(),
-                            [&](const Assignment &option) { return equalsIgnoringAsciiCase(option.name, key); });
+  auto found = std::find_if(options.rbegin(), options.rend(), [&](const Assignment &option) {
+    return equalsIgnoringAsciiCase(option.name, key);
+  });
   return found == options.rend() ? nullptr : &found->value;
 }
 
@@ -39,14 +40,16 @@ static void applyJndi(ConnectionSettings &settings, const Variables &variables, 
   applyJdbcUrl(settings, url);
 }
 
-static void applyAttributes(ConnectionSettings &settings, const Attr &attributes, const Variables &variables) {
+static void applyAttributes(ConnectionSettings &settings, const Attr &attributes,
+                            const Variables &variables) {
   auto isOn = [&](std::string_view code) { return listsWord("Y true", attributes[code].text()); };
   using Case = ConnectionSettings::Case;
   settings.hasBooleans = isOn("SUPPORTS_BOOLEAN_DATA_TYPE");
   settings.hasTimestamps = isOn("SUPPORTS_TIMESTAMP_DATA_TYPE");
   settings.strictNumber38 = isOn("STRICT_NUMBER_38_INTERPRETATION");
   settings.quotesAllNames = isOn("QUOTE_ALL_FIELDS");
-  settings.keepsReservedCase = !attributes["PRESERVE_RESERVED_WORD_CASE"].isSet() || isOn("PRESERVE_RESERVED_WORD_CASE");
+  settings.keepsReservedCase =
+      !attributes["PRESERVE_RESERVED_WORD_CASE"].isSet() || isOn("PRESERVE_RESERVED_WORD_CASE");
   settings.nameCase = isOn("FORCE_IDENTIFIERS_TO_LOWERCASE")   ? Case::Lower
                       : isOn("FORCE_IDENTIFIERS_TO_UPPERCASE") ? Case::Upper
                                                                : Case::AsGiven;
@@ -63,7 +66,8 @@ static void addOptions(ConnectionSettings &settings, const Attr &definition, con
   const Attr &attributes = definition["attributes"];
   std::string prefix = "EXTRA_OPTION_" + definition["type"].text() + ".";
   for (const std::string &code : attributes.keys())
-    if (const std::string &value = attributes[code].text(); code.starts_with(prefix) && !value.empty() && value != "><EMPTY><")
+    if (const std::string &value = attributes[code].text();
+        code.starts_with(prefix) && !value.empty() && value != "><EMPTY><")
       settings.options.push_back({code.substr(prefix.size()), variables.expand(value)});
 }
 
@@ -104,9 +108,13 @@ static ConnectionSettings resolve(const Attr &definition, const Variables &varia
     applyJdbcUrl(settings, "jdbc:sqlite:" + expanded(definition["database"]));
   } else {
     // Kettle pastes these into a URL, so people put options after the database's name.
-    std::string_view schemes = settings.dialect->urlSchemes, scheme = listsWord(schemes, type) ? std::string_view(type) : schemes.substr(0, schemes.find(' '));
+    std::string_view schemes = settings.dialect->urlSchemes,
+                     scheme = listsWord(schemes, type) ? std::string_view(type)
+                                                       : schemes.substr(0, schemes.find(' '));
     settings.host = expanded(definition["server"]);
-    settings.port = expanded(definition["attributes"]["PORT_NUMBER"].isSet() ? definition["attributes"]["PORT_NUMBER"] : definition["port"]);
+    settings.port =
+        expanded(definition["attributes"]["PORT_NUMBER"].isSet() ? definition["attributes"]["PORT_NUMBER"]
+                                                                 : definition["port"]);
     settings.database = expanded(definition["database"]);
     if (settings.dialect->family != Family::Oracle)
       applyJdbcUrl(settings, fmt::format("jdbc:{}:///{}", scheme, settings.database));
@@ -121,7 +129,8 @@ static ConnectionSettings resolve(const Attr &definition, const Variables &varia
     settings.user = *user;
   if (const std::string *given = settings.option("password"))
     password = *given;
-  std::erase_if(settings.options, [](const Assignment &option) { return listsWord("user password", option.name); });
+  std::erase_if(settings.options,
+                [](const Assignment &option) { return listsWord("user password", option.name); });
   for (Assignment &option : settings.options)
     if (holdsSecret(option.value))
       option.value = revealPassword(option.value, variables);

@@ -32,7 +32,8 @@ void DatabaseOperator::open() {
     key = resolved.name;
   else if (order() == Order::Exclusive && settings["table"].isSet())
     key = resolved.name + "\n" + asciiLower(resolved.quoteTable(expanded("schema"), expanded("table")));
-  connection = key.empty() ? Connection::open(std::move(resolved)) : share(*step.scope, key, std::move(resolved));
+  connection =
+      key.empty() ? Connection::open(std::move(resolved)) : share(*step.scope, key, std::move(resolved));
   if (isTransactional())
     connection->begin();
 }
@@ -42,7 +43,8 @@ void DatabaseOperator::close(Outcome outcome) {
   if (!closing)
     return;
   // An Abort step keeps outputs, but a transactional transformation is undone by any error.
-  bool erred = std::ranges::any_of(allSteps, [](const StepRun &any) { return any.counters[Counter::Errors] > 0; });
+  bool erred =
+      std::ranges::any_of(allSteps, [](const StepRun &any) { return any.counters[Counter::Errors] > 0; });
   if (outcome == Outcome::Keep && !closing->abandoned && !(isTransactional() && erred))
     closing->commit();
   else

@@ -1,7 +1,9 @@
-// What the operators of database steps are built on. frontend/steps/database/database_step.h makes their settings.
+// What the operators of database steps are built on. frontend/steps/database/database_step.h makes their
+// settings.
 //
 // A step has a connection of its own, as in Kettle, except where two would wait for each other's locks: steps
-// share one if they write the same table, use the same SQLite file, or belong to a transactional transformation.
+// share one if they write the same table, use the same SQLite file, or belong to a transactional
+// transformation.
 #pragma once
 
 #include "runtime/database/connection.h"
@@ -22,7 +24,9 @@ protected:
   /// The settings `schema` and `table`, expanded and quoted.
   std::string tableName() const;
   /// The types of the first operands of input 0.
-  std::span<const Type> operandTypes(size_t count) const { return std::span(node.inputs[0].types).first(count); }
+  std::span<const Type> operandTypes(size_t count) const {
+    return std::span(node.inputs[0].types).first(count);
+  }
   /// A whole number that may hold variables.
   int64_t integerSetting(std::string_view key, int64_t ifEmpty) const;
   /// Whether the whole transformation is one transaction, which only `close` may end.

@@ -34,7 +34,8 @@ void Session::warnOfOtherOptions(std::string_view known) const {
   std::lock_guard lock(mutex);
   for (const Assignment &option : settings.options)
     if (!listsWord(known, option.name) && warned.insert(settings.name + "\n" + option.name).second)
-      Log().write(LogLevel::Minimal, settings.name, fmt::format("WARNING: the connection's option '{}' has no effect", option.name));
+      Log().write(LogLevel::Minimal, settings.name,
+                  fmt::format("WARNING: the connection's option '{}' has no effect", option.name));
 }
 
 Column integerColumn(std::string name, int bytes) {

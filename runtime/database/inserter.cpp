@@ -8,7 +8,8 @@
 namespace ktrc::db {
 
 std::string Inserter::sqlFor(size_t rows) const {
-  return fmt::format("INSERT INTO {} ({}) VALUES {}", target.table, joined(target.columns), placeholderRows(target.columns.size(), rows));
+  return fmt::format("INSERT INTO {} ({}) VALUES {}", target.table, joined(target.columns),
+                     placeholderRows(target.columns.size(), rows));
 }
 
 Statement &Inserter::single(bool returnsKey) const {

@@ -10,22 +10,26 @@ namespace ktrc::db {
 static std::string percentDecoded(std::string_view text) {
   std::string decoded;
   for (size_t i = 0; i < text.size(); ++i) {
-    bool isEscape = text[i] == '%' && i + 2 < text.size() && hexDigitValue(text[i + 1]) >= 0 && hexDigitValue(text[i + 2]) >= 0;
-    decoded += isEscape ? static_cast<char>(hexDigitValue(text[i + 1]) * 16 + hexDigitValue(text[i + 2])) : text[i];
+    bool isEscape = text[i] == '%' && i + 2 < text.size() && hexDigitValue(text[i + 1]) >= 0 &&
+                    hexDigitValue(text[i + 2]) >= 0;
+    decoded +=
+        isEscape ? static_cast<char>(hexDigitValue(text[i + 1]) * 16 + hexDigitValue(text[i + 2])) : text[i];
     i += isEscape ? 2 : 0;
   }
   return decoded;
 }
 
 /// Takes the options off the end.
-static void takeOptions(ConnectionSettings &settings, std::string_view &rest, char first, std::string_view between) {
+static void takeOptions(ConnectionSettings &settings, std::string_view &rest, char first,
+                        std::string_view between) {
   size_t start = rest.find(first);
   if (start == rest.npos)
     return;
   for (std::string_view pair : splitAtAny(rest.substr(start + 1), between)) {
     size_t equals = std::min(pair.find('='), pair.size());
     std::string_view value = pair.substr(std::min(equals + 1, pair.size()));
-    settings.options.push_back({std::string(trimAscii(pair.substr(0, equals))), first == '?' ? percentDecoded(value) : std::string(value)});
+    settings.options.push_back({std::string(trimAscii(pair.substr(0, equals))),
+                                first == '?' ? percentDecoded(value) : std::string(value)});
   }
   rest = rest.substr(0, start);
 }
@@ -43,8 +47,8 @@ static void takeServers(ConnectionSettings &settings, std::string_view servers) 
   }
 }
 
-/// `thin:user/password@host:port:sid`, `@//host:port/service`, `@alias` or `@(DESCRIPTION=...)`. As in Kettle's
-/// own settings, a service's name keeps its slash.
+/// `thin:user/password@host:port:sid`, `@//host:port/service`, `@alias` or `@(DESCRIPTION=...)`. As in
+/// Kettle's own settings, a service's name keeps its slash.
 static void takeOracleAddress(ConnectionSettings &settings, std::string_view rest) {
   size_t at = rest.rfind('@'), start = rest.find(':') + 1;
   if (size_t slash = rest.find('/'); at != rest.npos && slash < at) {

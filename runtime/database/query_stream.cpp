@@ -12,7 +12,8 @@ static std::mutex streamsMutex;
 static std::vector<std::weak_ptr<QueryStream>> streams;
 
 std::shared_ptr<QueryStream> QueryStream::start(std::shared_ptr<Connection> connection, Statement &statement,
-                                                const Value *parameters, std::vector<Type> types, int64_t limit) {
+                                                const Value *parameters, std::vector<Type> types,
+                                                int64_t limit) {
   auto stream = std::make_shared<QueryStream>();
   stream->connection = connection;
   stream->types = std::move(types);

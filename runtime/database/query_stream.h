@@ -1,7 +1,8 @@
 // A query whose rows are read as they arrive, so that memory stays flat.
 //
 // Meanwhile it occupies its connection and holds locks on the server. When either would stand in the way of
-// another statement, the rest of the rows are set aside first: in memory, and past a limit in a temporary file.
+// another statement, the rest of the rows are set aside first: in memory, and past a limit in a temporary
+// file.
 #pragma once
 
 #include "runtime/database/connection.h"

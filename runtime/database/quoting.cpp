@@ -25,11 +25,13 @@ static bool isQuotedPath(std::string_view text, char quote) {
 
 static std::string inCase(std::string_view text, bool upper) {
   Arena arena;
-  return std::string(upper ? toUpperCase(arena, arena.copy(text), CaseRules::General) : toLowerCase(arena, arena.copy(text), CaseRules::General));
+  return std::string(upper ? toUpperCase(arena, arena.copy(text), CaseRules::General)
+                           : toLowerCase(arena, arena.copy(text), CaseRules::General));
 }
 
 std::string ConnectionSettings::quote(std::string_view identifier) const {
-  std::string text = nameCase == Case::AsGiven ? std::string(identifier) : inCase(identifier, nameCase == Case::Upper);
+  std::string text =
+      nameCase == Case::AsGiven ? std::string(identifier) : inCase(identifier, nameCase == Case::Upper);
   if (text.find(dialect->quote) != text.npos && isQuotedPath(text, dialect->quote))
     return text;
   bool isReserved = listsWord(dialect->reservedWords, text);

@@ -24,12 +24,14 @@ std::vector<Column> readColumns(const Attr &columns) {
     std::optional<Type> type = parts.size() == 4 ? typeNamed(parts[1].text()) : std::nullopt;
     if (!type || *type == Type::Void || *type > Type::Binary)
       fail("{} describes no column", column.print());
-    read.push_back({parts[0].text(), *type, static_cast<int>(parts[2].integer()), static_cast<int>(parts[3].integer())});
+    read.push_back(
+        {parts[0].text(), *type, static_cast<int>(parts[2].integer()), static_cast<int>(parts[3].integer())});
   }
   return read;
 }
 
-static void addSchema(Attr &schemas, const std::string &document, const std::string &step, const Attr &columns) {
+static void addSchema(Attr &schemas, const std::string &document, const std::string &step,
+                      const Attr &columns) {
   Attr steps = schemas[document];
   schemas.set(document, steps.set(step, columns));
 }
@@ -59,21 +61,26 @@ static void record(const std::string &document, const std::string &step, const A
   OutputFile file(schemaRecordPath);
   for (const std::string &path : schemas.keys())
     for (const std::string &name : schemas[path].keys())
-      file.write(Attr::dict({{"document", path}, {"step", name}, {"columns", schemas[path][name]}}).print() + "\n");
+      file.write(Attr::dict({{"document", path}, {"step", name}, {"columns", schemas[path][name]}}).print() +
+                 "\n");
   file.publish();
 }
 
 std::string sqlOf(const Attr &query, const ConnectionSettings &database, const Variables &variables) {
-  auto expanded = [&](const Attr &text) { return query["expand"].flag() ? variables.expand(text.text()) : text.text(); };
+  auto expanded = [&](const Attr &text) {
+    return query["expand"].flag() ? variables.expand(text.text()) : text.text();
+  };
   std::string sql = expanded(query["sql"]);
   for (const Attr &part : query["sql"].items())
-    sql += part["table"].isSet()  ? database.quoteTable(variables.expand(part["schema"].text()), variables.expand(part["table"].text()))
+    sql += part["table"].isSet()  ? database.quoteTable(variables.expand(part["schema"].text()),
+                                                        variables.expand(part["table"].text()))
            : part["name"].isSet() ? database.quote(part["name"].text())
                                   : expanded(part);
   return sql;
 }
 
-static Attr describeOn(std::shared_ptr<Connection> connection, const Attr &query, const Scope &scope, const Variables &variables) {
+static Attr describeOn(std::shared_ptr<Connection> connection, const Attr &query, const Scope &scope,
+                       const Variables &variables) {
   std::vector<Type> types;
   for (const Attr &type : query["parameters"].items())
     types.push_back(*typeNamed(type.text()));
@@ -91,7 +98,8 @@ Attr askForColumns(const Attr &query, const Scope &scope, const Variables &varia
   try {
     connection = Connection::open(query["connection"], variables);
   } catch (const Error &) {
-    scope.log.write(LogLevel::Error, scope.name, fmt::format("Step [{}.0] failed to initialize!", query["step"].text()));
+    scope.log.write(LogLevel::Error, scope.name,
+                    fmt::format("Step [{}.0] failed to initialize!", query["step"].text()));
     throw;
   }
   return describeOn(std::move(connection), query, scope, variables);
@@ -101,7 +109,8 @@ bool hintsHold(const Attr &hints, const Scope &scope) {
   for (const Attr &hint : hints.items()) {
     const Attr &query = hint["query"];
     try {
-      Attr columns = describeOn(Connection::open(query["connection"], scope.variables), query, scope, scope.variables);
+      Attr columns =
+          describeOn(Connection::open(query["connection"], scope.variables), query, scope, scope.variables);
       if (columns.print() == hint["columns"].print())
         continue;
     } catch (const Error &) {
@@ -109,7 +118,9 @@ bool hintsHold(const Attr &hints, const Scope &scope) {
       return false;
     }
     scope.log.write(LogLevel::Basic, scope.name,
-                    fmt::format("The columns of step [{}] are not those that it was compiled for, so the transformation is interpreted", query["step"].text()));
+                    fmt::format("The columns of step [{}] are not those that it was compiled for, so the "
+                                "transformation is interpreted",
+                                query["step"].text()));
     return false;
   }
   return true;

@@ -1,7 +1,7 @@
 // The columns of queries, as late binding asks for them and as hints foretell them.
 //
-// A query is `{connection, sql, expand, parameters, step}`, where the parameters are names of types. Columns are a
-// list of `[name, type, length, precision]`.
+// A query is `{connection, sql, expand, parameters, step}`, where the parameters are names of types. Columns
+// are a list of `[name, type, length, precision]`.
 #pragma once
 
 #include "runtime/database/driver.h"

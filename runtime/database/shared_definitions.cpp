@@ -48,14 +48,17 @@ std::vector<Attr> readDefinitions(const std::string &path) {
   if (trimAscii(bytes).empty())
     return {};
   DefinitionReader reader;
-  std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(nullptr), XML_ParserFree);
+  std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(nullptr),
+                                                                      XML_ParserFree);
   XML_SetUserData(parser.get(), &reader);
   XML_SetElementHandler(
       parser.get(), [](void *data, const char *tag, const char **) { readerOf(data).start(tag); },
       [](void *data, const char *tag) { readerOf(data).end(tag); });
-  XML_SetCharacterDataHandler(parser.get(), [](void *data, const char *text, int size) { readerOf(data).text.append(text, size); });
+  XML_SetCharacterDataHandler(
+      parser.get(), [](void *data, const char *text, int size) { readerOf(data).text.append(text, size); });
   if (XML_Parse(parser.get(), bytes.data(), static_cast<int>(bytes.size()), true) != XML_STATUS_OK)
-    fail("{}, line {}: {}", path, XML_GetCurrentLineNumber(parser.get()), XML_ErrorString(XML_GetErrorCode(parser.get())));
+    fail("{}, line {}: {}", path, XML_GetCurrentLineNumber(parser.get()),
+         XML_ErrorString(XML_GetErrorCode(parser.get())));
   return std::move(reader.definitions);
 }
 

@@ -103,7 +103,8 @@ std::string enclose(std::string_view text, char quote) {
 }
 
 std::string sqlString(std::string_view text, const Dialect &dialect) {
-  bool escapes = (dialect.family == Family::MySql || dialect.family == Family::PostgreSql) && text.find('\\') != text.npos;
+  bool escapes = (dialect.family == Family::MySql || dialect.family == Family::PostgreSql) &&
+                 text.find('\\') != text.npos;
   std::string escaped;
   for (char c : text)
     escaped.append(escapes && c == '\\' ? 2 : 1, c);

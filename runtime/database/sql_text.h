@@ -9,7 +9,8 @@
 namespace ktrc::db {
 
 constexpr bool isWordCharacter(char c) {
-  return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' || (c & 0x80) != 0;
+  return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' ||
+         (c & 0x80) != 0;
 }
 
 /// Cuts a script at its semicolons. Pieces that hold no code are left out.

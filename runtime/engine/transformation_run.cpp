@@ -86,8 +86,10 @@ TransformationResult runTransformation(const TransformationPlan &plan, Scope &sc
   if (scope.log.shows(LogLevel::Basic))
     scope.log.write(LogLevel::Basic, scope.name,
                     fmt::format("Dispatching started for transformation [{}]", scope.name));
-  bool needsBinder = scope.document && (scope.document->settings["lateBound"].flag() || scope.document->settings["hints"].isSet());
-  TransformationResult result = needsBinder ? ktrc_binder()->execute(scope) : executeTransformation(plan, scope);
+  bool needsBinder = scope.document && (scope.document->settings["lateBound"].flag() ||
+                                        scope.document->settings["hints"].isSet());
+  TransformationResult result =
+      needsBinder ? ktrc_binder()->execute(scope) : executeTransformation(plan, scope);
   if (!result.initialised)
     return result;
   for (const StepRun &step : result.steps)

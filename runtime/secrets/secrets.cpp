@@ -31,15 +31,18 @@ void addSecrets(const Secrets &secrets) {
 bool saveSecrets(std::string_view text, const std::string &executable) {
   std::vector<Property> wanted;
   for (const auto &[name, value] : known)
-    if (std::string quoted = Attr(secretReference(name)).print(); text.find(quoted.substr(1, quoted.size() - 2)) != text.npos)
+    if (std::string quoted = Attr(secretReference(name)).print();
+        text.find(quoted.substr(1, quoted.size() - 2)) != text.npos)
       wanted.push_back({name, value});
   if (wanted.empty())
     return false;
   std::string path = executable + ".secrets", draft = path + ".XXXXXX";
-  std::string lines = printProperties(wanted, "The passwords of the executable beside this file.", "Keep it private.");
+  std::string lines =
+      printProperties(wanted, "The passwords of the executable beside this file.", "Keep it private.");
   // Nobody else can open such a file at any time.
   int file = mkstemp(draft.data());
-  if (file < 0 || write(file, lines.data(), lines.size()) != std::ssize(lines) || close(file) != 0 || rename(draft.c_str(), path.c_str()) != 0)
+  if (file < 0 || write(file, lines.data(), lines.size()) != std::ssize(lines) || close(file) != 0 ||
+      rename(draft.c_str(), path.c_str()) != 0)
     failWithErrno("write", path);
   return true;
 }
@@ -60,7 +63,8 @@ std::string decodePassword(std::string_view text) {
   if (!text.starts_with(prefix))
     return std::string(text == trimAscii(prefix) ? "" : text);
   std::string digits(text.substr(prefix.size())), bytes;
-  std::string seedText = environment.properties.get("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED", "0933910847463829827159347601486730416058");
+  std::string seedText = environment.properties.get("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED",
+                                                    "0933910847463829827159347601486730416058");
   mpz_t number, seed;
   mpz_inits(number, seed, nullptr);
   if (mpz_set_str(number, digits.c_str(), 16) == 0 && mpz_set_str(seed, seedText.c_str(), 10) == 0) {

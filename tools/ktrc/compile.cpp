@@ -68,7 +68,8 @@ int compile(const Options &options) {
         output,
         compileWhole(*module, options.emit == Emit::Llvm ? UnitFormat::LlvmText : UnitFormat::Object, build));
   if (options.emit == Emit::Executable && saveSecrets(ir::print(*module), output))
-    fmt::print(stderr, "ktrc: note: the passwords are in {}.secrets, which belongs beside the executable\n", output);
+    fmt::print(stderr, "ktrc: note: the passwords are in {}.secrets, which belongs beside the executable\n",
+               output);
   for (const std::string &library : ir::sharedLibrariesOf(*module))
     fmt::print(stderr, "ktrc: note: the executable is dynamic, and needs {} where it runs\n", library);
   return 0;

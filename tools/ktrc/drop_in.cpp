@@ -2,6 +2,7 @@
 // the file that it names unless the cache has it, and become the executable.
 #include "codegen/link/executable.h"
 #include "frontend/source/setting.h"
+#include "ir/printer.h"
 #include "runtime/base/environment.h"
 #include "runtime/base/error.h"
 #include "runtime/base/split.h"
@@ -9,7 +10,6 @@
 #include "runtime/io/input_file.h"
 #include "runtime/io/path.h"
 #include "runtime/launch/configuration.h"
-#include "ir/printer.h"
 #include "runtime/secrets/secrets.h"
 #include "tools/ktrc/commands.h"
 #include "tools/ktrc/java_access.h"
@@ -189,7 +189,10 @@ private:
       if (!module)
         return failToLoad();
       embedJava(options, *module);
-      cached->replace(inputs, [&] { codegen::buildExecutable(*module, cached->path, build); saveSecrets(ir::print(*module), cached->path); });
+      cached->replace(inputs, [&] {
+        codegen::buildExecutable(*module, cached->path, build);
+        saveSecrets(ir::print(*module), cached->path);
+      });
     }
     arguments.push_back(nullptr);
     fflush(nullptr);

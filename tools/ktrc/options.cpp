@@ -25,7 +25,8 @@ static void addSourceOptions(CLI::App &app, Options &options) {
   app.add_option("--repository", options.repository, "The folder of a file repository")
       ->check(CLI::ExistingDirectory);
   app.add_flag("--allow-missing", options.allowsMissing, "Leave children that cannot be found to the run");
-  app.add_option("--schemas", options.schemas, "What a run wrote with --record-schemas, so that queries get native code")
+  app.add_option("--schemas", options.schemas,
+                 "What a run wrote with --record-schemas, so that queries get native code")
       ->check(CLI::ExistingFile);
   using frontend::ScriptTier;
   app.add_option_function<std::string>(
@@ -56,7 +57,8 @@ static void addCompileOptions(CLI::App &app, Options &options) {
          "Whether the executable holds native code, as by default, or interprets its IR")
       ->check(CLI::IsMember({"llvm", "interpreter"}));
   app.add_option("--depfile", options.depfile, "Write the list of files read, for Make or Ninja");
-  app.add_option("--bundle", options.bundle, "Write a folder that holds the executable and the shared libraries it needs")
+  app.add_option("--bundle", options.bundle,
+                 "Write a folder that holds the executable and the shared libraries it needs")
       ->excludes("--emit");
   app.add_flag("-g,--keep-symbols", options.keepSymbols, "Keep function names, for profilers");
 }

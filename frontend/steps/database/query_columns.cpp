@@ -1,4 +1,5 @@
-// The columns of a step's query. With a hint the compiler goes on, and the run checks the hint before it starts.
+// The columns of a step's query. With a hint the compiler goes on, and the run checks the hint before it
+// starts.
 #include "frontend/lowering/step_graph.h"
 #include "frontend/project.h"
 #include "frontend/steps/database/database_step.h"
@@ -11,8 +12,10 @@ static Attr cachedColumns(const Setting &cache) {
   std::vector<db::Column> columns;
   for (const Setting &value : cache.all("value-meta")) {
     std::string typeText = value["type"].text();
-    db::Column column{value["name"].text(), Type::Void, static_cast<int>(value["length"].integer(-1)), static_cast<int>(value["precision"].integer(-1))};
-    for (Type type : {Type::Boolean, Type::Integer, Type::Number, Type::BigNumber, Type::Date, Type::Timestamp, Type::String, Type::Binary})
+    db::Column column{value["name"].text(), Type::Void, static_cast<int>(value["length"].integer(-1)),
+                      static_cast<int>(value["precision"].integer(-1))};
+    for (Type type : {Type::Boolean, Type::Integer, Type::Number, Type::BigNumber, Type::Date,
+                      Type::Timestamp, Type::String, Type::Binary})
       if (typeText == kettleTypeName(type))
         column.type = type;
     if (column.type == Type::Void)
@@ -45,9 +48,10 @@ std::optional<Layout> queryColumns(Step &step, const Setting &where, Attr query,
   query.set("parameters", types).set("step", step.name());
   Attr columns = findHint(step, query);
   if (!columns.isSet()) {
-    std::optional<std::string> answer = step.ask(where, "the columns of its query", [query](const Scope &scope, const Variables &variables) {
-      return db::askForColumns(query, scope, variables).print();
-    });
+    std::optional<std::string> answer =
+        step.ask(where, "the columns of its query", [query](const Scope &scope, const Variables &variables) {
+          return db::askForColumns(query, scope, variables).print();
+        });
     if (!answer)
       return std::nullopt;
     columns = Attr::parse(*answer);

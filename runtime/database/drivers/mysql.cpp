@@ -22,7 +22,8 @@ void check(MYSQL_STMT *statement, bool failed) {
 class FirstResult : public Cursor {
 public:
   FirstResult(MYSQL_RES *given, const ConnectionSettings &settings, uint64_t affected, uint64_t key)
-      : result(given, MY(free_result)), fields(given, settings), changed(given ? 0 : static_cast<int64_t>(affected)), key(static_cast<int64_t>(key)) {}
+      : result(given, MY(free_result)), fields(given, settings),
+        changed(given ? 0 : static_cast<int64_t>(affected)), key(static_cast<int64_t>(key)) {}
 
   std::vector<Column> columns() final { return fields.columns(); }
   int64_t changedRows() final { return changed; }
@@ -74,10 +75,15 @@ private:
 class PreparedRows final : public FirstResult {
 public:
   PreparedRows(MYSQL_STMT *statement, const ConnectionSettings &settings)
-      : FirstResult(MY(stmt_result_metadata)(statement), settings, MY(stmt_affected_rows)(statement), MY(stmt_insert_id)(statement)),
+      : FirstResult(MY(stmt_result_metadata)(statement), settings, MY(stmt_affected_rows)(statement),
+                    MY(stmt_insert_id)(statement)),
         statement(statement), cells(fields.size()), binds(fields.size()) {
     for (size_t i = 0; i < cells.size(); ++i)
-      binds[i] = {.length = &cells[i].size, .is_null = &cells[i].isNull, .buffer = cells[i].text, .buffer_length = sizeof cells[i].text, .buffer_type = MYSQL_TYPE_STRING};
+      binds[i] = {.length = &cells[i].size,
+                  .is_null = &cells[i].isNull,
+                  .buffer = cells[i].text,
+                  .buffer_length = sizeof cells[i].text,
+                  .buffer_type = MYSQL_TYPE_STRING};
     check(statement, result ? MY(stmt_bind_result)(statement, binds.data()) : !skipOtherResults());
   }
   ~PreparedRows() override { skipOtherResults(); }
@@ -93,7 +99,9 @@ public:
         whole.buffer = arena.allocate(whole.buffer_length = cells[i].size + 1);
         check(statement, MY(stmt_fetch_column)(statement, &whole, static_cast<unsigned>(i), 0));
       }
-      row[i] = cells[i].isNull ? Value() : fields.read(arena, i, {static_cast<char *>(whole.buffer), cells[i].size}, types[i]);
+      row[i] = cells[i].isNull
+                   ? Value()
+                   : fields.read(arena, i, {static_cast<char *>(whole.buffer), cells[i].size}, types[i]);
     }
     return true;
   }
@@ -119,7 +127,8 @@ private:
   std::vector<MYSQL_BIND> binds;
 };
 
-std::unique_ptr<Cursor> sendText(MYSQL *link, const ConnectionSettings &settings, std::string_view sql, Fetch fetch) {
+std::unique_ptr<Cursor> sendText(MYSQL *link, const ConnectionSettings &settings, std::string_view sql,
+                                 Fetch fetch) {
   check(link, MY(real_query)(link, sql.data(), sql.size()) != 0);
   MYSQL_RES *rows = fetch == Fetch::Whole ? MY(store_result)(link) : MY(use_result)(link);
   check(link, !rows && MY(field_count)(link) > 0);
@@ -164,12 +173,15 @@ private:
     if (value.isNull())
       return {.buffer_type = MYSQL_TYPE_NULL};
     if (type == Type::Integer || type == Type::Boolean || type == Type::Number)
-      return {.buffer = const_cast<int64_t *>(&value.integer), .buffer_type = type == Type::Number ? MYSQL_TYPE_DOUBLE : MYSQL_TYPE_LONGLONG};
+      return {.buffer = const_cast<int64_t *>(&value.integer),
+              .buffer_type = type == Type::Number ? MYSQL_TYPE_DOUBLE : MYSQL_TYPE_LONGLONG};
     Str text = formatCell(texts, value, type);
     return {.length = &texts.make<unsigned long>(text.size()),
             .buffer = const_cast<char *>(text.empty() ? "" : text.data()),
             .buffer_length = text.size(),
-            .buffer_type = type == Type::Binary ? MYSQL_TYPE_BLOB : type == Type::BigNumber ? MYSQL_TYPE_NEWDECIMAL : MYSQL_TYPE_STRING};
+            .buffer_type = type == Type::Binary      ? MYSQL_TYPE_BLOB
+                           : type == Type::BigNumber ? MYSQL_TYPE_NEWDECIMAL
+                                                     : MYSQL_TYPE_STRING};
   }
 
   MYSQL *link;
@@ -184,12 +196,15 @@ private:
 class Link final : public Session {
 public:
   explicit Link(const ConnectionSettings &settings) : Session(settings), link(connect(settings)) {
-    warnOfOtherOptions("sslMode useSSL requireSSL verifyServerCertificate trustServerCertificate serverSslCert connectTimeout socketTimeout "
-                       "useAffectedRows allowMultiQueries useCompression tinyInt1isBit yearIsDateType zeroDateTimeBehavior "
-                       "sessionVariables jdbcCompliantTruncation useCursorFetch defaultFetchSize useServerPrepStmts cachePrepStmts "
-                       "rewriteBatchedStatements characterEncoding useUnicode tcpKeepAlive allowPublicKeyRetrieval");
-    // The server waits while a streamed query's rows are worked on. Strictness makes an INSERT of many rows refuse
-    // what one of a single row would.
+    warnOfOtherOptions(
+        "sslMode useSSL requireSSL verifyServerCertificate trustServerCertificate serverSslCert "
+        "connectTimeout socketTimeout "
+        "useAffectedRows allowMultiQueries useCompression tinyInt1isBit yearIsDateType zeroDateTimeBehavior "
+        "sessionVariables jdbcCompliantTruncation useCursorFetch defaultFetchSize useServerPrepStmts "
+        "cachePrepStmts "
+        "rewriteBatchedStatements characterEncoding useUnicode tcpKeepAlive allowPublicKeyRetrieval");
+    // The server waits while a streamed query's rows are worked on. Strictness makes an INSERT of many rows
+    // refuse what one of a single row would.
     std::string sql = "SET net_write_timeout = 86400";
     if (settings.optionIsOn("jdbcCompliantTruncation", true))
       sql += ", sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES')";
@@ -201,7 +216,9 @@ public:
   std::unique_ptr<Statement> prepare(std::string_view sql, std::span<const Type> types) override {
     return std::make_unique<Query>(link.get(), settings, sql, types);
   }
-  std::unique_ptr<Cursor> execute(const std::string &sql) override { return sendText(link.get(), settings, sql, Fetch::Whole); }
+  std::unique_ptr<Cursor> execute(const std::string &sql) override {
+    return sendText(link.get(), settings, sql, Fetch::Whole);
+  }
   // After BEGIN, a TRUNCATE would leave each later statement to commit by itself.
   void begin() override { execute("SET autocommit = 0"); }
   void end(bool commit) override {

@@ -11,8 +11,9 @@ namespace ktrc::db::mysql {
 SharedLibrary libmariadb("libmariadb.so.3");
 
 Error errorOf(unsigned number, const char *message) {
-  bool isFatal = (number >= CR_MIN_ERROR && number <= CR_MAX_ERROR) || number == ER_LOCK_DEADLOCK || number == ER_CONNECTION_KILLED ||
-                 number == ER_QUERY_INTERRUPTED || number == ER_SERVER_SHUTDOWN || number == ER_NET_PACKET_TOO_LARGE;
+  bool isFatal = (number >= CR_MIN_ERROR && number <= CR_MAX_ERROR) || number == ER_LOCK_DEADLOCK ||
+                 number == ER_CONNECTION_KILLED || number == ER_QUERY_INTERRUPTED ||
+                 number == ER_SERVER_SHUTDOWN || number == ER_NET_PACKET_TOO_LARGE;
   return Error(message, isFatal ? Severity::Fatal : Severity::Catchable);
 }
 
@@ -29,7 +30,10 @@ static Tls tlsOf(const ConnectionSettings &settings) {
     return Tls::Off;
   if (!settings.option("useSSL") && !settings.optionIsOn("requireSSL"))
     return Tls::Preferred;
-  return settings.optionIsOn("verifyServerCertificate", true) && !settings.optionIsOn("trustServerCertificate") ? Tls::Verified : Tls::Required;
+  return settings.optionIsOn("verifyServerCertificate", true) &&
+                 !settings.optionIsOn("trustServerCertificate")
+             ? Tls::Verified
+             : Tls::Required;
 }
 
 static Handle attempt(const ConnectionSettings &settings, Tls tls) {
@@ -43,14 +47,17 @@ static Handle attempt(const ConnectionSettings &settings, Tls tls) {
   MY(options)(handle.get(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
   if (const std::string *authority = settings.option("serverSslCert"))
     MY(options)(handle.get(), MYSQL_OPT_SSL_CA, authority->c_str());
-  for (auto [name, option] : {std::pair{"connectTimeout", MYSQL_OPT_CONNECT_TIMEOUT}, {"socketTimeout", MYSQL_OPT_READ_TIMEOUT}})
+  for (auto [name, option] :
+       {std::pair{"connectTimeout", MYSQL_OPT_CONNECT_TIMEOUT}, {"socketTimeout", MYSQL_OPT_READ_TIMEOUT}})
     if (const std::string *millis = settings.option(name))
       set(option, static_cast<unsigned>(std::atoi(millis->c_str()) + 999) / 1000);
-  unsigned long flags = (settings.optionIsOn("useAffectedRows") ? 0 : CLIENT_FOUND_ROWS) | CLIENT_MULTI_RESULTS | CLIENT_PS_MULTI_RESULTS |
+  unsigned long flags = (settings.optionIsOn("useAffectedRows") ? 0 : CLIENT_FOUND_ROWS) |
+                        CLIENT_MULTI_RESULTS | CLIENT_PS_MULTI_RESULTS |
                         (settings.optionIsOn("allowMultiQueries") ? CLIENT_MULTI_STATEMENTS : 0) |
                         (settings.optionIsOn("useCompression") ? CLIENT_COMPRESS : 0);
-  if (MY(real_connect)(handle.get(), settings.host.empty() ? "localhost" : settings.host.c_str(), settings.user.c_str(), settings.password.c_str(),
-                       settings.database.c_str(), std::atoi(settings.port.c_str()), nullptr, flags))
+  if (MY(real_connect)(handle.get(), settings.host.empty() ? "localhost" : settings.host.c_str(),
+                       settings.user.c_str(), settings.password.c_str(), settings.database.c_str(),
+                       std::atoi(settings.port.c_str()), nullptr, flags))
     return handle;
   if (tls == Tls::Preferred && MY(errno)(handle.get()) == CR_SSL_CONNECTION_ERROR)
     return attempt(settings, Tls::Off);
@@ -74,11 +81,13 @@ Fields::Fields(MYSQL_RES *result, const ConnectionSettings &settings) : settings
 static Column columnOf(const MYSQL_FIELD &field, const ConnectionSettings &settings) {
   constexpr unsigned binaryCharset = 63, bytesPerCharacter = 4;
   std::string name = field.name;
-  auto length = static_cast<int>(std::min<unsigned long>(field.length, INT32_MAX)), scale = static_cast<int>(field.decimals);
+  auto length = static_cast<int>(std::min<unsigned long>(field.length, INT32_MAX)),
+       scale = static_cast<int>(field.decimals);
   bool isUnsigned = field.flags & UNSIGNED_FLAG;
   switch (field.type) {
   case MYSQL_TYPE_TINY:
-    return length == 1 && settings.optionIsOn("tinyInt1isBit", true) ? Column{name, Type::Boolean} : integerColumn(name, 1);
+    return length == 1 && settings.optionIsOn("tinyInt1isBit", true) ? Column{name, Type::Boolean}
+                                                                     : integerColumn(name, 1);
   case MYSQL_TYPE_SHORT:
     return integerColumn(name, 2);
   case MYSQL_TYPE_INT24:
@@ -91,7 +100,9 @@ static Column columnOf(const MYSQL_FIELD &field, const ConnectionSettings &setti
     return decimalColumn(name, length - (scale > 0) - !isUnsigned, scale);
   case MYSQL_TYPE_FLOAT:
   case MYSQL_TYPE_DOUBLE:
-    return scale >= length ? Column{name, Type::Number} : Column{name, length > 15 ? Type::BigNumber : Type::Number, length, scale > 0 ? scale : -1};
+    return scale >= length
+               ? Column{name, Type::Number}
+               : Column{name, length > 15 ? Type::BigNumber : Type::Number, length, scale > 0 ? scale : -1};
   case MYSQL_TYPE_BIT:
     return {name, length == 1 ? Type::Boolean : Type::Binary};
   case MYSQL_TYPE_DATETIME:
@@ -106,7 +117,9 @@ static Column columnOf(const MYSQL_FIELD &field, const ConnectionSettings &setti
   case MYSQL_TYPE_JSON:
     return {name, Type::String};
   default:
-    return field.charsetnr == binaryCharset ? Column{name, Type::Binary} : Column{name, Type::String, static_cast<int>(field.length / bytesPerCharacter)};
+    return field.charsetnr == binaryCharset
+               ? Column{name, Type::Binary}
+               : Column{name, Type::String, static_cast<int>(field.length / bytesPerCharacter)};
   }
 }
 
@@ -125,7 +138,9 @@ Value Fields::read(Arena &arena, size_t field, std::string_view text, Type type)
     if (wanted && listsWord("convertToNull CONVERT_TO_NULL", *wanted))
       return {};
     if (!wanted || !listsWord("round", *wanted))
-      fail("the column '{}' holds the date {}; the connection's option zeroDateTimeBehavior=convertToNull would read it as null", fields[field].name, text);
+      fail("the column '{}' holds the date {}; the connection's option zeroDateTimeBehavior=convertToNull "
+           "would read it as null",
+           fields[field].name, text);
     text = "0001-01-01";
   }
   return parseCell(arena, text, type);

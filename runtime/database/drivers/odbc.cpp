@@ -24,7 +24,9 @@ public:
   }
   ~Rows() override { ODBC(FreeStmt)(statement, SQL_CLOSE); }
 
-  std::vector<Column> columns() override { return width > 0 ? columnsOf(statement, settings) : std::vector<Column>(); }
+  std::vector<Column> columns() override {
+    return width > 0 ? columnsOf(statement, settings) : std::vector<Column>();
+  }
 
   int64_t changedRows() override {
     // The rest of a batch runs, or fails, only as its results are fetched.
@@ -54,14 +56,16 @@ private:
     alignas(SQLWCHAR) char piece[8192];
     const SQLLEN room = sizeof piece - (form == SQL_C_WCHAR ? 2 : form == SQL_C_CHAR);
     bytes.clear();
-    for (bool hasMore = true; hasMore && statement.check(ODBC(GetData)(statement, column, form, piece, sizeof piece, &size));) {
+    for (bool hasMore = true;
+         hasMore && statement.check(ODBC(GetData)(statement, column, form, piece, sizeof piece, &size));) {
       if (size == SQL_NULL_DATA)
         return {};
       hasMore = size == SQL_NO_TOTAL || size > room;
       bytes.append(piece, hasMore ? room : size);
     }
     if (form == SQL_C_WCHAR)
-      return Value::ofText(narrow(arena, {reinterpret_cast<const SQLWCHAR *>(bytes.data()), bytes.size() / 2}));
+      return Value::ofText(
+          narrow(arena, {reinterpret_cast<const SQLWCHAR *>(bytes.data()), bytes.size() / 2}));
     return parseCell(arena, bytes, type);
   }
 
@@ -82,7 +86,8 @@ struct Parameter {
 
 class Query final : public Statement {
 public:
-  Query(const Handle &link, const ConnectionSettings &settings, std::string_view sql, std::span<const Type> bound)
+  Query(const Handle &link, const ConnectionSettings &settings, std::string_view sql,
+        std::span<const Type> bound)
       : link(link), settings(settings), sql(sql), bound(bound.begin(), bound.end()) {}
 
   std::unique_ptr<Cursor> run(const Value *parameters, Fetch) override {
@@ -108,22 +113,26 @@ private:
     for (size_t i = 0; i < bound.size(); ++i) {
       Parameter parameter = parameterOf(values[i], bound[i]);
       auto bytes = static_cast<SQLLEN>(parameter.bytes);
-      statement->check(ODBC(BindParameter)(*statement, static_cast<SQLUSMALLINT>(i + 1), SQL_PARAM_INPUT, parameter.form, parameter.type,
-                                           parameter.size, static_cast<SQLSMALLINT>(parameter.scale), const_cast<void *>(parameter.data), bytes,
-                                           &buffers.make<SQLLEN>(values[i].isNull() ? SQL_NULL_DATA : bytes)));
+      statement->check(ODBC(BindParameter)(
+          *statement, static_cast<SQLUSMALLINT>(i + 1), SQL_PARAM_INPUT, parameter.form, parameter.type,
+          parameter.size, static_cast<SQLSMALLINT>(parameter.scale), const_cast<void *>(parameter.data),
+          bytes, &buffers.make<SQLLEN>(values[i].isNull() ? SQL_NULL_DATA : bytes)));
     }
   }
 
   Parameter parameterOf(const Value &value, Type type) {
     // One declared size for all short values lets the server keep one plan.
     constexpr size_t longestShort = 4000, mostDigits = 38;
-    auto pick = [](bool isShort, SQLSMALLINT whenShort, SQLSMALLINT whenLong) { return isShort ? whenShort : whenLong; };
+    auto pick = [](bool isShort, SQLSMALLINT whenShort, SQLSMALLINT whenLong) {
+      return isShort ? whenShort : whenLong;
+    };
     // Oracle's driver takes no 64-bit integers.
     if (type == Type::BigNumber || (type == Type::Integer && settings.dialect->family == Family::Oracle)) {
       Str text = value.isNull() ? "0" : formatCell(buffers, value, type);
       size_t point = text.find('.'), scale = point == text.npos ? 0 : text.size() - point - 1;
       bool fits = text.size() <= mostDigits;
-      return {SQL_C_CHAR, pick(fits, SQL_DECIMAL, SQL_VARCHAR), text.data(), text.size(), fits ? mostDigits : text.size(), static_cast<int>(scale)};
+      return {SQL_C_CHAR,  pick(fits, SQL_DECIMAL, SQL_VARCHAR), text.data(),
+              text.size(), fits ? mostDigits : text.size(),      static_cast<int>(scale)};
     }
     switch (type) {
     case Type::Boolean:
@@ -133,12 +142,12 @@ private:
     case Type::Number:
       return {SQL_C_DOUBLE, SQL_DOUBLE, &value.number, sizeof value.number, 15};
     case Type::Binary:
-      return {SQL_C_BINARY, pick(value.size <= longestShort, SQL_VARBINARY, SQL_LONGVARBINARY), value.size ? value.data : "", value.size,
-              std::max<size_t>(value.size, longestShort)};
+      return {SQL_C_BINARY, pick(value.size <= longestShort, SQL_VARBINARY, SQL_LONGVARBINARY),
+              value.size ? value.data : "", value.size, std::max<size_t>(value.size, longestShort)};
     case Type::String: {
       std::span<SQLWCHAR> wide = widen(buffers, value.text());
-      return {SQL_C_WCHAR, pick(wide.size() <= longestShort, SQL_WVARCHAR, SQL_WLONGVARCHAR), wide.data(), wide.size_bytes(),
-              std::max(wide.size(), longestShort)};
+      return {SQL_C_WCHAR, pick(wide.size() <= longestShort, SQL_WVARCHAR, SQL_WLONGVARCHAR), wide.data(),
+              wide.size_bytes(), std::max(wide.size(), longestShort)};
     }
     default:
       return {SQL_C_TYPE_TIMESTAMP, SQL_TYPE_TIMESTAMP, &timeOf(value), sizeof(SQL_TIMESTAMP_STRUCT), 26, 6};
@@ -150,8 +159,9 @@ private:
     CivilDate date = dateOf(floorDivide(wall, millisPerDay));
     auto part = [](int64_t number) { return static_cast<SQLUSMALLINT>(number); };
     return buffers.make<SQL_TIMESTAMP_STRUCT>(SQL_TIMESTAMP_STRUCT{
-        static_cast<SQLSMALLINT>(date.year), part(date.month), part(date.day), part(clock / millisPerHour), part(clock / millisPerMinute % 60),
-        part(clock / millisPerSecond % 60), static_cast<SQLUINTEGER>(clock % millisPerSecond * 1'000'000 + value.size / 1000 * 1000)});
+        static_cast<SQLSMALLINT>(date.year), part(date.month), part(date.day), part(clock / millisPerHour),
+        part(clock / millisPerMinute % 60), part(clock / millisPerSecond % 60),
+        static_cast<SQLUINTEGER>(clock % millisPerSecond * 1'000'000 + value.size / 1000 * 1000)});
   }
 
   const Handle &link;
@@ -166,11 +176,14 @@ class Link final : public Session {
 public:
   explicit Link(const ConnectionSettings &settings) : Session(settings) {
     if (!settings.isOdbc)
-      warnOfOtherOptions("odbcDriver instance instanceName domain encrypt ssl trustServerCertificate databaseName database applicationName "
-                         "appName applicationIntent integratedSecurity defaultRowPrefetch selectMethod useCursors responseBuffering");
+      warnOfOtherOptions("odbcDriver instance instanceName domain encrypt ssl trustServerCertificate "
+                         "databaseName database applicationName "
+                         "appName applicationIntent integratedSecurity defaultRowPrefetch selectMethod "
+                         "useCursors responseBuffering");
     Arena arena;
-    link.check(ODBC(DriverConnectW)(link, nullptr, widen(arena, connectionString(settings, environment)).data(), SQL_NTS, nullptr, 0, nullptr,
-                                    SQL_DRIVER_NOPROMPT));
+    link.check(ODBC(DriverConnectW)(link, nullptr,
+                                    widen(arena, connectionString(settings, environment)).data(), SQL_NTS,
+                                    nullptr, 0, nullptr, SQL_DRIVER_NOPROMPT));
   }
   ~Link() override { ODBC(Disconnect)(link); }
 
@@ -189,7 +202,8 @@ public:
 
   void end(bool commit) override {
     link.check(ODBC(EndTran)(SQL_HANDLE_DBC, link, commit ? SQL_COMMIT : SQL_ROLLBACK));
-    link.check(ODBC(SetConnectAttrW)(link, SQL_ATTR_AUTOCOMMIT, reinterpret_cast<SQLPOINTER>(SQL_AUTOCOMMIT_ON), 0));
+    link.check(
+        ODBC(SetConnectAttrW)(link, SQL_ATTR_AUTOCOMMIT, reinterpret_cast<SQLPOINTER>(SQL_AUTOCOMMIT_ON), 0));
   }
 
 private:

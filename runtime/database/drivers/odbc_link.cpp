@@ -41,8 +41,11 @@ bool Handle::check(SQLRETURN status) const {
   SQLWCHAR state[6], text[2048];
   SQLINTEGER code;
   SQLSMALLINT size;
-  for (SQLSMALLINT record = 1; SQL_SUCCEEDED(ODBC(GetDiagRecW)(kind, raw, record, state, &code, text, std::size(text), &size)); ++record) {
-    (error.message += record > 1 ? "\n" : "") += narrow(arena, {text, std::min<size_t>(size, std::size(text) - 1)});
+  for (SQLSMALLINT record = 1;
+       SQL_SUCCEEDED(ODBC(GetDiagRecW)(kind, raw, record, state, &code, text, std::size(text), &size));
+       ++record) {
+    (error.message += record > 1 ? "\n" : "") +=
+        narrow(arena, {text, std::min<size_t>(size, std::size(text) - 1)});
     // The classes of lost connections and of transactions that were rolled back.
     if (listsWord("08 40 57", narrow(arena, {state, 2})))
       error.severity = Severity::Fatal;
@@ -66,17 +69,20 @@ struct Pairs {
 };
 
 /// The option `odbcDriver`, or else the first installed driver that has the word in its name.
-std::string findDriver(const ConnectionSettings &settings, const Handle &environment, std::string_view word, std::string_view source) {
+std::string findDriver(const ConnectionSettings &settings, const Handle &environment, std::string_view word,
+                       std::string_view source) {
   if (const std::string *chosen = settings.option("odbcDriver"))
     return *chosen;
   SQLCHAR name[256], attributes[256];
   SQLSMALLINT size, attributesSize;
-  for (SQLUSMALLINT direction = SQL_FETCH_FIRST;
-       SQL_SUCCEEDED(ODBC(Drivers)(environment, direction, name, sizeof name, &size, attributes, sizeof attributes, &attributesSize));
+  for (SQLUSMALLINT direction = SQL_FETCH_FIRST; SQL_SUCCEEDED(ODBC(Drivers)(
+           environment, direction, name, sizeof name, &size, attributes, sizeof attributes, &attributesSize));
        direction = SQL_FETCH_NEXT)
     if (std::string found = reinterpret_cast<char *>(name); asciiLower(found).find(word) != found.npos)
       return found;
-  fail("odbcinst.ini lists no driver for it; install {}, or name a driver in the connection's option odbcDriver", source);
+  fail("odbcinst.ini lists no driver for it; install {}, or name a driver in the connection's option "
+       "odbcDriver",
+       source);
 }
 
 void addSqlServer(Pairs &pairs, const ConnectionSettings &settings, const Handle &environment) {
@@ -85,17 +91,21 @@ void addSqlServer(Pairs &pairs, const ConnectionSettings &settings, const Handle
     return value ? *value : "";
   };
   std::string driver = findDriver(settings, environment, "freetds", "FreeTDS (the package tdsodbc)");
-  std::string server = settings.host.empty() ? "localhost" : settings.host, instance = option("instance", "instanceName"), domain = option("domain");
+  std::string server = settings.host.empty() ? "localhost" : settings.host,
+              instance = option("instance", "instanceName"), domain = option("domain");
   if (!instance.empty() && settings.port.empty())
     server += "\\" + instance;
-  bool encrypts = listsWord("true yes strict", option("encrypt")) || listsWord("require authenticate", option("ssl"));
+  bool encrypts =
+      listsWord("true yes strict", option("encrypt")) || listsWord("require authenticate", option("ssl"));
   bool verifies = encrypts && !settings.optionIsOn("trustServerCertificate") && option("ssl") != "require";
   pairs.add("DRIVER", driver);
   if (asciiLower(driver).find("tds") != driver.npos) {
     if (verifies)
-      fail("FreeTDS cannot be told here to check the server's certificate; set trustServerCertificate=true, or name Microsoft's driver in the option odbcDriver");
+      fail("FreeTDS cannot be told here to check the server's certificate; set trustServerCertificate=true, "
+           "or name Microsoft's driver in the option odbcDriver");
     bool namesInstance = server.find('\\') != server.npos;
-    pairs.add("SERVER", namesInstance && !settings.port.empty() ? server.substr(0, server.find('\\')) : server);
+    pairs.add("SERVER",
+              namesInstance && !settings.port.empty() ? server.substr(0, server.find('\\')) : server);
     pairs.add("PORT", settings.port.empty() && !namesInstance ? "1433" : settings.port);
     pairs.add("Encryption", encrypts ? "require" : "request");
     pairs.add("ClientCharset", "UTF-8");
@@ -117,12 +127,14 @@ std::string oracleAddress(const ConnectionSettings &settings) {
   std::string_view name = settings.database;
   if (settings.host.empty())
     return settings.database;
-  return fmt::format("(DESCRIPTION=(ADDRESS=(PROTOCOL=TCP)(HOST={})(PORT={}))(CONNECT_DATA=({}={})))", settings.host,
-                     settings.port.empty() ? "1521" : settings.port, name.starts_with('/') ? "SERVICE_NAME" : "SID",
+  return fmt::format("(DESCRIPTION=(ADDRESS=(PROTOCOL=TCP)(HOST={})(PORT={}))(CONNECT_DATA=({}={})))",
+                     settings.host, settings.port.empty() ? "1521" : settings.port,
+                     name.starts_with('/') ? "SERVICE_NAME" : "SID",
                      name.substr(name.starts_with('/') || name.starts_with(':')));
 }
 
-Column columnOf(const std::string &name, SQLSMALLINT type, int size, int scale, bool isUnsigned, const ConnectionSettings &settings) {
+Column columnOf(const std::string &name, SQLSMALLINT type, int size, int scale, bool isUnsigned,
+                const ConnectionSettings &settings) {
   constexpr SQLSMALLINT sqlServerTime = -154, sqlServerZonedTimestamp = -155;
   constexpr int oracleDigits = 38;
   bool isOracle = settings.dialect->family == Family::Oracle;
@@ -137,8 +149,9 @@ Column columnOf(const std::string &name, SQLSMALLINT type, int size, int scale, 
     return isUnsigned ? Column{name, Type::BigNumber, 16, 0} : integerColumn(name, 8);
   case SQL_DECIMAL:
   case SQL_NUMERIC:
-    return isOracle && size == oracleDigits && scale == 0 && !settings.strictNumber38 ? Column{name, Type::Integer, size, 0}
-                                                                                     : decimalColumn(name, scale < 0 ? 0 : size, scale);
+    return isOracle && size == oracleDigits && scale == 0 && !settings.strictNumber38
+               ? Column{name, Type::Integer, size, 0}
+               : decimalColumn(name, scale < 0 ? 0 : size, scale);
   case SQL_REAL:
   case SQL_FLOAT:
   case SQL_DOUBLE:
@@ -157,7 +170,8 @@ Column columnOf(const std::string &name, SQLSMALLINT type, int size, int scale, 
   case sqlServerZonedTimestamp:
     return {name, Type::String};
   default:
-    return {name, Type::String, size == 0 || type == SQL_LONGVARCHAR || type == SQL_WLONGVARCHAR ? INT32_MAX : size};
+    return {name, Type::String,
+            size == 0 || type == SQL_LONGVARCHAR || type == SQL_WLONGVARCHAR ? INT32_MAX : size};
   }
 }
 
@@ -176,7 +190,8 @@ std::string connectionString(const ConnectionSettings &settings, const Handle &e
   } else if (settings.dialect->family == Family::SqlServer) {
     addSqlServer(pairs, settings, environment);
   } else {
-    pairs.add("DRIVER", findDriver(settings, environment, "oracle", "the ODBC package of Oracle's Instant Client"));
+    pairs.add("DRIVER",
+              findDriver(settings, environment, "oracle", "the ODBC package of Oracle's Instant Client"));
     pairs.add("DBQ", oracleAddress(settings));
     pairs.add("UID", settings.user);
   }
@@ -194,11 +209,13 @@ std::vector<Column> columnsOf(const Handle &statement, const ConnectionSettings 
     SQLSMALLINT nameSize = 0, type = 0, scale = 0, nullable = 0;
     SQLULEN size = 0;
     SQLLEN isUnsigned = 0;
-    statement.check(ODBC(DescribeColW)(statement, i, name, std::size(name), &nameSize, &type, &size, &scale, &nullable));
+    statement.check(
+        ODBC(DescribeColW)(statement, i, name, std::size(name), &nameSize, &type, &size, &scale, &nullable));
     if (type == SQL_BIGINT)
       statement.check(ODBC(ColAttributeW)(statement, i, SQL_DESC_UNSIGNED, nullptr, 0, nullptr, &isUnsigned));
-    columns.push_back(columnOf(std::string(narrow(arena, {name, std::min<size_t>(nameSize, std::size(name) - 1)})), type,
-                               static_cast<int>(std::min<SQLULEN>(size, INT32_MAX)), scale, isUnsigned != 0, settings));
+    columns.push_back(
+        columnOf(std::string(narrow(arena, {name, std::min<size_t>(nameSize, std::size(name) - 1)})), type,
+                 static_cast<int>(std::min<SQLULEN>(size, INT32_MAX)), scale, isUnsigned != 0, settings));
   }
   return columns;
 }

@@ -12,7 +12,8 @@ namespace {
 /// Reads one reply, or in single-row mode one after another.
 class ReplyCursor final : public Cursor {
 public:
-  ReplyCursor(Link &link, Reply reply, bool mayCancel = false) : link(link), reply(std::move(reply)), mayCancel(mayCancel) {}
+  ReplyCursor(Link &link, Reply reply, bool mayCancel = false)
+      : link(link), reply(std::move(reply)), mayCancel(mayCancel) {}
   ~ReplyCursor() override {
     try {
       if (isPartial() && mayCancel)
@@ -37,7 +38,10 @@ public:
     for (int i = 0; i < static_cast<int>(types.size()); ++i)
       row[i] = PQ(getisnull)(rows, position, i)
                    ? Value()
-                   : readCell(arena, {PQ(getvalue)(rows, position, i), static_cast<size_t>(PQ(getlength)(rows, position, i))}, types[i]);
+                   : readCell(arena,
+                              {PQ(getvalue)(rows, position, i),
+                               static_cast<size_t>(PQ(getlength)(rows, position, i))},
+                              types[i]);
     ++position;
     return true;
   }
@@ -100,7 +104,8 @@ public:
   std::unique_ptr<Cursor> run(const Value *parameters, Fetch fetch) override {
     if (fetch == Fetch::Streamed && bound.empty()) {
       std::vector<std::string> pieces = splitScript(sql, *link.settings.dialect);
-      if (pieces.size() == 1 && listsWord("select with values table", firstKeyword(sql, *link.settings.dialect)))
+      if (pieces.size() == 1 &&
+          listsWord("select with values table", firstKeyword(sql, *link.settings.dialect)))
         if (std::vector<Column> columns = describe(); !columns.empty())
           return copyOut(link, pieces.front(), std::move(columns));
     }
@@ -139,8 +144,10 @@ public:
       values[i] = copy;
       lengths[i] = static_cast<int>(text.size());
     }
-    link.sent(name.empty() ? PQ(sendQueryParams)(link.handle(), sql.c_str(), count(), oids.data(), values.data(), lengths.data(), formats.data(), 0)
-                           : PQ(sendQueryPrepared)(link.handle(), name.c_str(), count(), values.data(), lengths.data(), formats.data(), 0));
+    link.sent(name.empty() ? PQ(sendQueryParams)(link.handle(), sql.c_str(), count(), oids.data(),
+                                                 values.data(), lengths.data(), formats.data(), 0)
+                           : PQ(sendQueryPrepared)(link.handle(), name.c_str(), count(), values.data(),
+                                                   lengths.data(), formats.data(), 0));
   }
 
   bool hasRun = false;

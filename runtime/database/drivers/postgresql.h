@@ -14,10 +14,10 @@ extern SharedLibrary libpq;
 
 /// The numbers of the built-in types, which never change.
 namespace oid {
-constexpr Oid unspecified = 0, boolean = 16, bytea = 17, character = 18, name = 19, int8 = 20, int2 = 21, int4 = 23, text = 25,
-              objectId = 26, float4 = 700, float8 = 701, money = 790, paddedText = 1042, varchar = 1043, date = 1082,
-              time = 1083, timestamp = 1114, zonedTimestamp = 1184, zonedTime = 1266, bit = 1560, numeric = 1700,
-              firstOfUsers = 16384;
+constexpr Oid unspecified = 0, boolean = 16, bytea = 17, character = 18, name = 19, int8 = 20, int2 = 21,
+              int4 = 23, text = 25, objectId = 26, float4 = 700, float8 = 701, money = 790, paddedText = 1042,
+              varchar = 1043, date = 1082, time = 1083, timestamp = 1114, zonedTimestamp = 1184,
+              zonedTime = 1266, bit = 1560, numeric = 1700, firstOfUsers = 16384;
 } // namespace oid
 
 constexpr TimeStyle timeStyle = {.withOffset = true};

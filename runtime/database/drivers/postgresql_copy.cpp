@@ -170,14 +170,16 @@ private:
     // An INSERT would cast the double, which keeps 15 digits.
     if (type == Type::Number && target == oid::numeric && std::isfinite(value.number)) {
       char *to = piece.reserve(arena, longestScalar);
-      piece.size += std::to_chars(to, to + longestScalar, value.number, std::chars_format::general, 15).ptr - to;
+      piece.size +=
+          std::to_chars(to, to + longestScalar, value.number, std::chars_format::general, 15).ptr - to;
       return;
     }
     piece.append(arena, formatCell(arena, value, type, timeStyle));
   }
 
   void appendEscaped(TextBuilder &piece, Str text) {
-    for (size_t plain; (plain = findSpecial(text.data(), text.size())) < text.size(); text.remove_prefix(plain + 1)) {
+    for (size_t plain; (plain = findSpecial(text.data(), text.size())) < text.size();
+         text.remove_prefix(plain + 1)) {
       piece.append(arena, text.substr(0, plain));
       size_t escape = escapedBytes.find(text[plain]);
       if (escape != Str::npos)
@@ -218,7 +220,8 @@ bool readsAlike(Type type, Oid column, bool hasBooleans) {
 /// Finds a table that has nothing which COPY skips, or does at another time: rules, row security, triggers, a
 /// key that refers to the table itself, and identities that refuse values.
 constexpr std::string_view plainTableQuery =
-    "SELECT 1 FROM pg_class c WHERE c.oid = to_regclass({0}) AND c.relkind IN ('r', 'p') AND NOT c.relhasrules "
+    "SELECT 1 FROM pg_class c WHERE c.oid = to_regclass({0}) AND c.relkind IN ('r', 'p') AND NOT "
+    "c.relhasrules "
     "AND NOT c.relrowsecurity AND has_table_privilege(c.oid, 'SELECT') "
     "AND NOT EXISTS (SELECT 1 FROM pg_trigger WHERE NOT tgisinternal AND (tgrelid = c.oid OR tgrelid IN "
     "(SELECT inhrelid FROM pg_inherits WHERE inhparent = c.oid))) "
@@ -237,12 +240,16 @@ std::unique_ptr<Loader> Link::loader(const InsertTarget &target, bool always) {
   if (!always) {
     Arena unused;
     if (PQ(serverVersion)(handle()) < version10 || target.types.empty() ||
-        !execute(fillPattern(plainTableQuery, sqlString(target.table, *settings.dialect)))->next(unused, {}, nullptr))
+        !execute(fillPattern(plainTableQuery, sqlString(target.table, *settings.dialect)))
+             ->next(unused, {}, nullptr))
       return nullptr;
-    sent(PQ(sendQuery)(handle(), fmt::format("SELECT {} FROM {} WHERE false", joined(target.columns), target.table).c_str()));
+    sent(PQ(sendQuery)(
+        handle(),
+        fmt::format("SELECT {} FROM {} WHERE false", joined(target.columns), target.table).c_str()));
     Reply reply = finish();
     for (size_t i = 0; i < columnTypes.size(); ++i)
-      if (columnTypes[i] = PQ(ftype)(reply.get(), static_cast<int>(i)); !readsAlike(target.types[i], columnTypes[i], settings.hasBooleans))
+      if (columnTypes[i] = PQ(ftype)(reply.get(), static_cast<int>(i));
+          !readsAlike(target.types[i], columnTypes[i], settings.hasBooleans))
         return nullptr;
   }
   return std::make_unique<CopyLoader>(*this, target, std::move(columnTypes));

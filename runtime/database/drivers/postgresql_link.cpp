@@ -24,13 +24,20 @@ static std::vector<Assignment> keywordsFor(const ConnectionSettings &settings) {
                                       {"application_name", "ktrc"}};
   if (settings.optionIsOn("ssl")) {
     const std::string *factory = settings.option("sslfactory");
-    keywords.push_back({"sslmode", factory && factory->ends_with("NonValidatingFactory") ? "require" : "verify-full"});
+    keywords.push_back(
+        {"sslmode", factory && factory->ends_with("NonValidatingFactory") ? "require" : "verify-full"});
   }
-  constexpr std::pair<std::string_view, const char *> passedOn[] = {
-      {"sslmode", "sslmode"}, {"sslcert", "sslcert"}, {"sslkey", "sslkey"}, {"sslrootcert", "sslrootcert"},
-      {"sslpassword", "sslpassword"}, {"options", "options"}, {"ApplicationName", "application_name"},
-      {"loginTimeout", "connect_timeout"}, {"connectTimeout", "connect_timeout"}, {"gssEncMode", "gssencmode"},
-      {"kerberosServerName", "krbsrvname"}};
+  constexpr std::pair<std::string_view, const char *> passedOn[] = {{"sslmode", "sslmode"},
+                                                                    {"sslcert", "sslcert"},
+                                                                    {"sslkey", "sslkey"},
+                                                                    {"sslrootcert", "sslrootcert"},
+                                                                    {"sslpassword", "sslpassword"},
+                                                                    {"options", "options"},
+                                                                    {"ApplicationName", "application_name"},
+                                                                    {"loginTimeout", "connect_timeout"},
+                                                                    {"connectTimeout", "connect_timeout"},
+                                                                    {"gssEncMode", "gssencmode"},
+                                                                    {"kerberosServerName", "krbsrvname"}};
   for (const auto &[option, keyword] : passedOn)
     if (const std::string *value = settings.option(option))
       keywords.push_back({keyword, *value});
@@ -44,21 +51,25 @@ static std::vector<Assignment> keywordsFor(const ConnectionSettings &settings) {
 static std::string sessionSetup(const ConnectionSettings &settings) {
   const TimeZone &zone = TimeZone::byDefault();
   // The server takes `GMT+02:00` to lie west, and knows few of Java's abbreviations.
-  std::string zoneName = zone.id().find('/') != std::string::npos || zone.id() == "UTC" || listsWord("CET EET MET WET", zone.id())
+  std::string zoneName = zone.id().find('/') != std::string::npos || zone.id() == "UTC" ||
+                                 listsWord("CET EET MET WET", zone.id())
                              ? enclose(zone.id(), '\'')
                              : fmt::format("{}", static_cast<double>(zone.rawOffset()) / millisPerHour);
-  std::string sql = "SET DateStyle = ISO; SET extra_float_digits = 3; SET bytea_output = hex; SET TIME ZONE " + zoneName;
+  std::string sql =
+      "SET DateStyle = ISO; SET extra_float_digits = 3; SET bytea_output = hex; SET TIME ZONE " + zoneName;
   if (const std::string *schema = settings.option("currentSchema"))
-    sql += fmt::format("; SELECT set_config('search_path', {}, false)", sqlString(*schema, *settings.dialect));
+    sql +=
+        fmt::format("; SELECT set_config('search_path', {}, false)", sqlString(*schema, *settings.dialect));
   if (settings.optionIsOn("readOnly"))
     sql += "; SET default_transaction_read_only = on";
   return sql;
 }
 
 Link::Link(const ConnectionSettings &settings) : Session(settings), connection(nullptr, PQ(finish)) {
-  warnOfOtherOptions("ssl sslfactory sslmode sslcert sslkey sslrootcert sslpassword options ApplicationName loginTimeout "
-                     "connectTimeout gssEncMode kerberosServerName targetServerType currentSchema readOnly stringtype "
-                     "reWriteBatchedInserts defaultRowFetchSize prepareThreshold binaryTransfer tcpKeepAlive charSet");
+  warnOfOtherOptions(
+      "ssl sslfactory sslmode sslcert sslkey sslrootcert sslpassword options ApplicationName loginTimeout "
+      "connectTimeout gssEncMode kerberosServerName targetServerType currentSchema readOnly stringtype "
+      "reWriteBatchedInserts defaultRowFetchSize prepareThreshold binaryTransfer tcpKeepAlive charSet");
   std::vector<Assignment> keywords = keywordsFor(settings);
   std::vector<const char *> names, values;
   for (const auto &[name, value] : keywords) {
@@ -77,7 +88,8 @@ Error Link::errorOf(const PGresult *reply) const {
   std::string message(trimAscii(reply ? PQ(resultErrorMessage)(reply) : PQ(errorMessage)(handle())));
   const char *state = reply ? PQ(resultErrorField)(reply, PG_DIAG_SQLSTATE) : nullptr;
   // The classes of lost connections, a server out of resources, and an operator's intervention.
-  bool isFatal = !state || listsWord("08 53 57 58", std::string_view(state, 2)) || PQ(status)(handle()) != CONNECTION_OK;
+  bool isFatal =
+      !state || listsWord("08 53 57 58", std::string_view(state, 2)) || PQ(status)(handle()) != CONNECTION_OK;
   return Error(std::move(message), isFatal ? Severity::Fatal : Severity::Catchable);
 }
 
@@ -150,7 +162,8 @@ static Column columnOf(std::string name, Oid type, int modifier, const Connectio
   case oid::money:
     return {name, Type::Number};
   case oid::numeric:
-    return modifier < 0 ? decimalColumn(name, 0, 0) : decimalColumn(name, (modifier - header) >> 16, (modifier - header) & 0xFFFF);
+    return modifier < 0 ? decimalColumn(name, 0, 0)
+                        : decimalColumn(name, (modifier - header) >> 16, (modifier - header) & 0xFFFF);
   case oid::boolean:
   case oid::bit:
     return {name, type == oid::bit && modifier != 1 ? Type::String : Type::Boolean};
@@ -181,7 +194,8 @@ std::vector<Column> Link::columnsOf(const PGresult *reply, bool mayAsk) {
     Oid type = PQ(ftype)(reply, i);
     Arena unused;
     if (mayAsk && type >= oid::firstOfUsers &&
-        execute(fmt::format("SELECT 1 FROM pg_type WHERE oid = {} AND typtype = 'e'", type))->next(unused, {}, nullptr))
+        execute(fmt::format("SELECT 1 FROM pg_type WHERE oid = {} AND typtype = 'e'", type))
+            ->next(unused, {}, nullptr))
       type = oid::text;
     columns.push_back(columnOf(PQ(fname)(reply, i), type, PQ(fmod)(reply, i), settings));
   }

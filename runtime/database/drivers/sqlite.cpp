@@ -1,4 +1,5 @@
-// SQLite, linked in. Values are stored as its JDBC driver stores them: dates as milliseconds, decimals as text.
+// SQLite, linked in. Values are stored as its JDBC driver stores them: dates as milliseconds, decimals as
+// text.
 #include "runtime/base/ascii.h"
 #include "runtime/base/environment.h"
 #include "runtime/base/split.h"
@@ -19,13 +20,16 @@ using Program = std::shared_ptr<sqlite3_stmt>;
 
 [[noreturn]] void failOn(sqlite3 *database, bool wasInTransaction = false) {
   int code = sqlite3_errcode(database);
-  bool isStatementsFault = code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH || code == SQLITE_TOOBIG;
+  bool isStatementsFault =
+      code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH || code == SQLITE_TOOBIG;
   bool lostTransaction = wasInTransaction && sqlite3_get_autocommit(database);
-  throw Error(sqlite3_errmsg(database), isStatementsFault && !lostTransaction ? Severity::Catchable : Severity::Fatal);
+  throw Error(sqlite3_errmsg(database),
+              isStatementsFault && !lostTransaction ? Severity::Catchable : Severity::Fatal);
 }
 
 /// A column with no declared type gives nothing.
-std::optional<Column> declaredColumn(const std::string &name, const char *declared, const ConnectionSettings &settings) {
+std::optional<Column> declaredColumn(const std::string &name, const char *declared,
+                                     const ConnectionSettings &settings) {
   std::string text = asciiLower(declared ? declared : "");
   std::vector<std::string_view> parts = splitAtAny(text, "(,)");
   if (parts.empty())
@@ -87,13 +91,15 @@ public:
   }
 
   /// A column with no declared type takes that of its first value, for which `skippable` rows may be passed.
-  static std::vector<Column> columnsOf(sqlite3_stmt *statement, const ConnectionSettings &settings, Rows *rows, int skippable) {
+  static std::vector<Column> columnsOf(sqlite3_stmt *statement, const ConnectionSettings &settings,
+                                       Rows *rows, int skippable) {
     std::vector<std::optional<Column>> found(sqlite3_column_count(statement));
     for (bool isOpen = true; isOpen;) {
       isOpen = false;
       for (int i = 0; i < static_cast<int>(found.size()); ++i) {
         if (!found[i])
-          found[i] = declaredColumn(sqlite3_column_name(statement, i), sqlite3_column_decltype(statement, i), settings);
+          found[i] = declaredColumn(sqlite3_column_name(statement, i), sqlite3_column_decltype(statement, i),
+                                    settings);
         if (!found[i] && rows && rows->hasRow)
           found[i] = columnOfValue(sqlite3_column_name(statement, i), sqlite3_column_type(statement, i));
         isOpen |= !found[i] && rows && rows->hasRow && skippable > 0;
@@ -103,7 +109,8 @@ public:
     }
     std::vector<Column> columns;
     for (const std::optional<Column> &column : found)
-      columns.push_back(column.value_or(Column{sqlite3_column_name(statement, static_cast<int>(columns.size())), Type::String, INT32_MAX}));
+      columns.push_back(column.value_or(
+          Column{sqlite3_column_name(statement, static_cast<int>(columns.size())), Type::String, INT32_MAX}));
     return columns;
   }
 
@@ -132,7 +139,8 @@ private:
     if (storage == SQLITE_FLOAT && type != Type::String)
       return cellOfNumber(arena, sqlite3_value_double(cell), type);
     const void *bytes = storage == SQLITE_BLOB ? sqlite3_value_blob(cell) : sqlite3_value_text(cell);
-    Value value = parseCell(arena, {static_cast<const char *>(bytes), static_cast<size_t>(sqlite3_value_bytes(cell))}, type);
+    Value value = parseCell(
+        arena, {static_cast<const char *>(bytes), static_cast<size_t>(sqlite3_value_bytes(cell))}, type);
     // SQLite stores whatever bytes it is given.
     return type == Type::String ? Value::ofText(Encoding::utf8().decodeChecked(arena, value.text())) : value;
   }
@@ -155,7 +163,8 @@ Program compile(sqlite3 *database, std::string_view &sql) {
 
 class Query final : public Statement {
 public:
-  Query(sqlite3 *database, const ConnectionSettings &settings, std::string_view sql, std::span<const Type> bound)
+  Query(sqlite3 *database, const ConnectionSettings &settings, std::string_view sql,
+        std::span<const Type> bound)
       : database(database), settings(settings), sql(sql), bound(bound.begin(), bound.end()) {
     const std::string *dateClass = settings.option("date_class");
     datesAreText = dateClass && asciiLower(*dateClass) == "text";
@@ -165,7 +174,8 @@ public:
     sqlite3_stmt *statement = compiled();
     texts.reset();
     for (int i = 0; i < static_cast<int>(bound.size()); ++i)
-      if (bind(statement, i + 1, parameters[i], bound[i], fetch == Fetch::Whole ? SQLITE_STATIC : SQLITE_TRANSIENT) != SQLITE_OK)
+      if (bind(statement, i + 1, parameters[i], bound[i],
+               fetch == Fetch::Whole ? SQLITE_STATIC : SQLITE_TRANSIENT) != SQLITE_OK)
         failOn(database);
     return std::make_unique<Rows>(program, settings);
   }
@@ -201,10 +211,12 @@ private:
       return sqlite3_bind_int64(statement, position, value.integer);
     Str text = formatCell(texts, value, type, {.digits = 3});
     if (isTime)
-      text = texts.copy(std::string(text) + std::string(".000").substr(std::min<size_t>(text.size() - 19, 4)));
+      text =
+          texts.copy(std::string(text) + std::string(".000").substr(std::min<size_t>(text.size() - 19, 4)));
     const char *bytes = text.empty() ? "" : text.data();
-    return type == Type::Binary ? sqlite3_bind_blob64(statement, position, bytes, text.size(), lifetime)
-                                : sqlite3_bind_text64(statement, position, bytes, text.size(), lifetime, SQLITE_UTF8);
+    return type == Type::Binary
+               ? sqlite3_bind_blob64(statement, position, bytes, text.size(), lifetime)
+               : sqlite3_bind_text64(statement, position, bytes, text.size(), lifetime, SQLITE_UTF8);
   }
 
   sqlite3 *database;
@@ -219,19 +231,24 @@ private:
 class File final : public Session {
 public:
   explicit File(const ConnectionSettings &settings) : Session(settings) {
-    constexpr std::string_view pragmas = "busy_timeout cache_size case_sensitive_like foreign_keys journal_mode journal_size_limit "
-                                         "locking_mode page_size recursive_triggers synchronous temp_store";
+    constexpr std::string_view pragmas =
+        "busy_timeout cache_size case_sensitive_like foreign_keys journal_mode journal_size_limit "
+        "locking_mode page_size recursive_triggers synchronous temp_store";
     constexpr int jdbcBusyMillis = 3000, stepsBetweenChecks = 100000;
     warnOfOtherOptions(std::string(pragmas) + " date_class");
     const std::string &name = settings.database;
-    std::string path = name.empty() || name == ":memory:" || name.starts_with("file:") ? name : localPath(name);
+    std::string path =
+        name.empty() || name == ":memory:" || name.starts_with("file:") ? name : localPath(name);
     sqlite3 *opened = nullptr;
-    int status = sqlite3_open_v2(path.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+    int status = sqlite3_open_v2(
+        path.c_str(), &opened,
+        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
     database.reset(opened);
     if (status != SQLITE_OK)
       fail("{}: {}", path, sqlite3_errstr(status));
     sqlite3_busy_timeout(opened, jdbcBusyMillis);
-    sqlite3_progress_handler(opened, stepsBetweenChecks, [](void *) -> int { return stopRequested; }, nullptr);
+    sqlite3_progress_handler(
+        opened, stepsBetweenChecks, [](void *) -> int { return stopRequested; }, nullptr);
     for (const auto &[option, value] : settings.options)
       if (listsWord(pragmas, option))
         execute(fmt::format("PRAGMA {} = {}", option, enclose(value, '\'')));

@@ -14,7 +14,8 @@ static std::string readScript(const std::string &path) {
 }
 
 static bool runScript(EntryRun &run) {
-  std::string script = run.settings["file"].isSet() ? readScript(run.path("file")) : run.settings["sql"].text();
+  std::string script =
+      run.settings["file"].isSet() ? readScript(run.path("file")) : run.settings["sql"].text();
   if (!script.empty())
     Connection::open(run.settings["connection"], run.variables)
         ->executeScript(run.flag("expand") ? run.variables.expand(script) : script, run.flag("asOne"));

@@ -1,4 +1,5 @@
-// Inserts each row. The operands are the values of the `columns`, and with `tablePerRow` then the table's name.
+// Inserts each row. The operands are the values of the `columns`, and with `tablePerRow` then the table's
+// name.
 #include "runtime/database/database_operator.h"
 #include "runtime/database/inserter.h"
 
@@ -38,7 +39,8 @@ private:
       target.types.push_back(node.inputs[0].types[target.columns.size()]);
       target.columns.push_back(connection->settings.quote(column.text()));
     }
-    return inserters.try_emplace(table, *connection, std::move(target), settings["bulk"].flag()).first->second;
+    return inserters.try_emplace(table, *connection, std::move(target), settings["bulk"].flag())
+        .first->second;
   }
 
   void writePart(const Run &run, size_t first, size_t count, const std::string &table) {
@@ -84,8 +86,11 @@ private:
       throw error;
     run.work.count(Counter::Output);
     if (++warnings <= mostWarnings + 1)
-      run.work.morsel.log(step, LogLevel::Basic,
-                          fmt::format("{}: Couldn't insert row into table: {}", warnings > mostWarnings ? "FINAL WARNING (no more are shown)" : "WARNING", error.message));
+      run.work.morsel.log(
+          step, LogLevel::Basic,
+          fmt::format("{}: Couldn't insert row into table: {}",
+                      warnings > mostWarnings ? "FINAL WARNING (no more are shown)" : "WARNING",
+                      error.message));
   }
 
   void close(Outcome outcome) override {

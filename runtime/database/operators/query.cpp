@@ -49,10 +49,12 @@ private:
         types.insert(types.end(), node.inputs[0].types.begin(), node.inputs[0].types.end());
       statement = &connection->prepare(sql, types);
     }
-    stream = QueryStream::start(connection, *statement, parameters.data() + used, node.outputs[0].types, limit);
+    stream =
+        QueryStream::start(connection, *statement, parameters.data() + used, node.outputs[0].types, limit);
     used += statement->types.size();
     if (stream->columns.size() != node.outputs[0].types.size())
-      fail("the query gave {} columns, but {} when the transformation started", stream->columns.size(), node.outputs[0].types.size());
+      fail("the query gave {} columns, but {} when the transformation started", stream->columns.size(),
+           node.outputs[0].types.size());
     return true;
   }
 
