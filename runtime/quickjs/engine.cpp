@@ -95,6 +95,16 @@ void Engine::defineAccessor(JSValue object, std::string_view name, Native getter
                                   write.release(), JS_PROP_CONFIGURABLE));
 }
 
+JSValue Engine::defineClass(ClassId id, const char *name, JSClassFinalizer *finalizer, Native construct) {
+  JSClassDef definition = {.class_name = name, .finalizer = finalizer};
+  checked(JS_NewClass(JS_GetRuntime(js), id, &definition));
+  Handle prototype = own(JS_NewObject(js)), constructor = function(name, std::move(construct), true);
+  JS_SetConstructor(js, constructor, prototype);
+  JS_SetClassProto(js, id, copy(prototype).release());
+  define(global, name, std::move(constructor));
+  return prototype;
+}
+
 Handle Engine::function(std::string_view name, Native native, bool constructs) {
   if (natives.size() > INT16_MAX)
     throw Error("the script uses too many Java classes", Severity::Fatal);

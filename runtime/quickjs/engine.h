@@ -5,6 +5,7 @@
 // global `$ktrc`.
 #pragma once
 
+#include "runtime/base/builtin_table.h"
 #include "runtime/base/error.h"
 #include "runtime/engine/step_run.h"
 #include "runtime/quickjs/allocator.h"
@@ -74,12 +75,21 @@ public:
   void define(JSValue object, std::string_view name, Handle value);
   void defineMethod(JSValue object, std::string_view name, Native native);
   void defineAccessor(JSValue object, std::string_view name, Native getter, Native setter = {});
+  /// Adds a class and its constructor, and gives its prototype.
+  JSValue defineClass(ClassId id, const char *name, JSClassFinalizer *finalizer, Native construct);
   /// Lasts as long as the engine.
   JSAtom atom(std::string_view name) { return JS_NewAtomLen(js, name.data(), name.size()); }
   Handle prototypeOf(const char *constructor) { return get(get(global, constructor), "prototype"); }
 
   Handle function(std::string_view name, Native native, bool constructs = false);
   Handle call(JSValue function, std::initializer_list<JSValue> arguments, JSValue self = JS_UNDEFINED);
+  /// Calls a built-in by its symbol, which links it.
+  Value invoke(Builtin::Function *builtin, std::initializer_list<Value> arguments) {
+    Value result;
+    builtin(context, arguments.begin(), static_cast<uint32_t>(arguments.size()), result);
+    return result;
+  }
+  Value textValue(JSValue value) { return Value::ofText(text(value)); }
   /// Calls a function that the prelude has put in `$ktrc`.
   Handle callPrelude(const char *name, std::initializer_list<JSValue> arguments);
   /// Runs C++ on behalf of QuickJS. False if it has left an exception pending.

@@ -22,6 +22,11 @@ public:
   /// A Java object is its text, unless a number is preferred and it is one.
   Handle primitiveOf(java::TypedValue value, bool prefersNumber);
 
+  /// Makes the wrapper keep the value alive. Its opaque is then a TypedValue, and its class must use
+  /// `finalize`.
+  void attach(JSValue wrapper, java::TypedValue value);
+  static void finalize(JSRuntime *runtime, JSValue wrapper);
+
   /// Call it only between rows.
   void collectIfDue();
   /// Drops the script's values that Java objects hold.
@@ -43,7 +48,6 @@ private:
   };
   class Overloads;
 
-  static void finalize(JSRuntime *runtime, JSValue wrapper);
   /// The type that overloads are weighed against.
   const java::JavaType &typeOfArgument(JSValue value, bool objectsAreText) const;
   JSValue prototypeFor(const java::JavaType &type);

@@ -72,12 +72,17 @@ Handle JavaBridge::wrap(TypedValue value) {
     return primitiveOf(value, true);
   if (type.storage == Type::Object && java::objectIn(value.value)->className() == ScriptValue::name)
     return engine.copy(static_cast<ScriptValue *>(value.value.object)->value);
-  bool isShared = comparesByValue(type.storage);
-  if (auto known = isShared ? shared.find(value) : shared.end(); known != shared.end())
+  if (auto known = comparesByValue(type.storage) ? shared.find(value) : shared.end(); known != shared.end())
     return engine.copy(known->second->wrapper);
 
   Handle wrapper = engine.own(
       JS_NewObjectProtoClass(engine.js, prototypeFor(type), type.item ? JavaArrayClass : JavaObjectClass));
+  attach(wrapper, value);
+  return wrapper;
+}
+
+void JavaBridge::attach(JSValue wrapper, TypedValue value) {
+  const JavaType &type = *value.type;
   bool hasBytes = holdsBytes(type.storage);
   void *memory = js_malloc(engine.js, sizeof(Cell) + (hasBytes ? value.value.size + overread : 0));
   if (!memory)
@@ -88,14 +93,13 @@ Handle JavaBridge::wrap(TypedValue value) {
     cell->held.value.object = cell + 1;
     value.value.text().copy(reinterpret_cast<char *>(cell + 1), value.value.size);
   }
-  if (isShared) {
+  if (comparesByValue(type.storage)) {
     shared.emplace(cell->held, cell);
   } else if (type.storage == Type::Object) {
     cell->previous = &roots;
     cell->next = roots.next;
     cell->next->previous = roots.next = cell;
   }
-  return wrapper;
 }
 
 void JavaBridge::finalize(JSRuntime *runtime, JSValue wrapper) {

@@ -120,7 +120,8 @@ void checkJavaClasses(const Script &script, const Usage &usage) {
         isupper(node[1].text[0]) && !java::findType(*name))
       script.setting.diagnostics().error(
           script.locationOf(node), "unsupported-java-class",
-          fmt::format("uses the Java class `{}`, which ktrc lacks; name its jar with --classpath", *name));
+          fmt::format("uses the Java class `{}`, which ktrc lacks; use --classpath with its jar, or --jvm",
+                      *name));
     return !name;
   });
 }
