@@ -97,11 +97,20 @@ private:
   };
   /// A global that is absent is carried.
   using Environment = std::map<VariableId, std::shared_ptr<const Binding>>;
+  struct Finally;
   /// The end of a block that code may jump to.
   struct Exit {
     ir::Label label;
-    int finallyDepth;
+    /// The innermost one around the block.
+    Finally *finally;
     std::optional<Environment> environment;
+  };
+  /// A jump out of a `try` goes to its `finally` first, and leaves word of where to go on.
+  struct Finally {
+    Exit *start;
+    /// A variable: the position in `destinations`, from 1.
+    Ref chosen;
+    std::vector<Exit *> destinations;
   };
   struct Target {
     std::vector<std::string> labels;
@@ -315,6 +324,7 @@ private:
   void runScript(const Script *tab);
 
   // rows.cpp
+  void runStartScript();
   bool usesRow() const;
   void bindFields();
   JsValue fieldValue(size_t index, bool asJava);
@@ -359,7 +369,7 @@ private:
   std::optional<Location> resultPlace;
   const Node *currentRecursion = nullptr;
   int catchDepth = 0;
-  int finallyDepth = 0;
+  Finally *finally = nullptr;
   int loopDepth = 0;
   Ref firstRef;
 };

@@ -99,7 +99,7 @@ Ref Compiler::dispatchTo(Type type, const JsValue &value, FunctionRef<Ref(const 
 
 void Compiler::withExit(FunctionRef<void(Exit &)> code) {
   Ref firstInner = b.boolean(false);
-  Exit exit{.finallyDepth = finallyDepth};
+  Exit exit{.finally = finally};
   bool fallsOut = false;
   b.block([&](ir::Label label) {
     exit.label = label;
@@ -120,10 +120,14 @@ void Compiler::withExit(FunctionRef<void(Exit &)> code) {
 }
 
 void Compiler::jump(Exit &exit) {
-  if (exit.finallyDepth != finallyDepth)
-    refuse("a jump out of a `try` that has a `finally`");
-  joinInto(exit.environment);
-  b.leave(exit.label);
+  Exit *next = &exit;
+  if (exit.finally != finally) {
+    finally->destinations.push_back(&exit);
+    b.set(finally->chosen, b.integer(std::ssize(finally->destinations)));
+    next = finally->start;
+  }
+  joinInto(next->environment);
+  b.leave(next->label);
   throw Unreachable();
 }
 

@@ -109,6 +109,9 @@ static std::vector<const java::Member *> callableMembers(const JavaType &type, c
 
 JsValue Compiler::callJava(const JsValue &object, const std::string &name, const Arguments &arguments) {
   const ShapeInfo &info = facts[object.shape()];
+  if (object.kind() == Kind::JavaPackage && name != "new")
+    if (JsValue type = getJavaMember(object, string(name)); type.kind() == Kind::JavaClass)
+      return callJava(type, "new", arguments);
   if (object.kind() == Kind::JavaPackage)
     refuse(fmt::format("the Java class {}", info.name));
   bool isInstance = object.kind() == Kind::Java,

@@ -110,6 +110,16 @@ Ref Compiler::equalSingles(const JsValue &left, const JsValue &right, bool isStr
   Shape x = left.shape(), y = right.shape();
   if (isNullish(x) || isNullish(y))
     return b.boolean(isStrict ? x == y : isNullish(x) && isNullish(y));
+  // Rhino compares Java's strings, numbers and booleans by value.
+  if (!isStrict && kindOf(x) == Kind::Java && kindOf(y) == Kind::Java) {
+    if (storageOf(x) == Type::String && x == y)
+      return call("string.equal", {left.payload(), right.payload()});
+    auto boxed = [&](const JsValue &value) {
+      return emitConversion(b, javaValue(value), java::type("Object")).value();
+    };
+    if (storageOf(x) != Type::Date && storageOf(x) != Type::Timestamp && storageOf(x) != Type::Binary)
+      return call("js.java_equal", {boxed(left), boxed(right)});
+  }
   if (!isPrimitive(x) && !isPrimitive(y)) {
     if (storageOf(x) == Type::Object && storageOf(y) == Type::Object)
       return call("object.same", {left.payload(), right.payload()});

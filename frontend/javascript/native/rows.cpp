@@ -78,7 +78,7 @@ void Compiler::run() {
       if (step.start) {
         blamed = {&step.start->tree, step.start};
         branch(repeatsStart ? b.boolean(true) : equal(read(global(rowsRead)), number(1), true),
-               [&] { runScript(step.start); });
+               [&] { runStartScript(); });
         blamed = {};
         // Kettle sets the fields again after the start script.
         if (!repeatsStart)
@@ -107,6 +107,19 @@ void Compiler::run() {
   for (const FieldMeta &meta : output)
     b.row.fields.push_back({meta});
   b.emitNothing();
+}
+
+void Compiler::runStartScript() {
+  if (!b.step.hasErrorHop())
+    return runScript(step.start);
+  // Later rows would run without what it defines, so the error hop must not take its failure.
+  Override own(node, step.start);
+  attempt([&] { runScript(step.start); },
+          [&](Ref error) {
+            b.call("run.stop",
+                   {b.integer(static_cast<int64_t>(Severity::Fatal)), call("error.message", {error})});
+            throw Unreachable();
+          });
 }
 
 bool Compiler::usesRow() const {
@@ -170,7 +183,9 @@ void Compiler::bindFields() {
               i < input.fields.size() ? fieldValue(i, true) : of(nullShape));
     assign(global("#row"), array);
   }
-  assign(global("row"), step.isCompatible ? host("Row") : read(global("#row")));
+  // A field of that name hides it.
+  if (std::ranges::count(step.input, "row", &FieldMeta::name) == 0)
+    assign(global("row"), step.isCompatible ? host("Row") : read(global("#row")));
 }
 
 void Compiler::obeyStatus(Code emit) {

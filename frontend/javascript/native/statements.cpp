@@ -156,24 +156,32 @@ void Compiler::throwValue(const JsValue &value) {
 }
 
 void Compiler::executeTry(const Node &statement) {
-  const Node &finally = statement[1];
-  if (!finally.isPresent())
+  const Node &cleanup = statement[1];
+  if (!cleanup.isPresent())
     return executeCatches(statement);
-  {
-    Override own(node, &finally);
-    attempt(
-        [&] {
-          Override inside(finallyDepth, finallyDepth + 1);
-          Override back(node, &statement);
-          executeCatches(statement);
-        },
-        [&](Ref error) {
-          execute(finally);
-          b.call("error.rethrow", {error});
-          throw Unreachable();
-        });
-  }
-  execute(finally);
+  Finally pending{.chosen = b.variable(b.integer(0))};
+  bool fallsOut = false;
+  auto body = [&] {
+    Override inside(finally, &pending);
+    Override back(node, &statement);
+    executeCatches(statement);
+    fallsOut = true;
+  };
+  withExit([&](Exit &start) {
+    pending.start = &start;
+    Override own(node, &cleanup);
+    attempt(body, [&](Ref error) {
+      execute(cleanup);
+      b.call("error.rethrow", {error});
+      throw Unreachable();
+    });
+  });
+  execute(cleanup);
+  for (int64_t position = 0; Exit * destination : pending.destinations)
+    branch(call("integer.equal", {b.get(pending.chosen), b.integer(++position)}),
+           [&] { jump(*destination); });
+  if (!fallsOut)
+    throw Unreachable();
 }
 
 void Compiler::executeCatches(const Node &statement) {
