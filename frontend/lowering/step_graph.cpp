@@ -87,17 +87,41 @@ void StepGraph::readErrorHandling(const Setting &error) {
     }
 }
 
+static constexpr int64_t mostCopies = 256;
+
+void StepGraph::readPartitioning(Vertex &vertex) const {
+  Setting partitioning = vertex.setting["partitioning"], schemaName = partitioning["schema_name"];
+  partitioning.ignore();
+  size_t method = partitioning["method"].choice(
+      {"none", "Mirror", "Mirror to all partitions", "ModPartitioner", "Remainder of division"});
+  if (method == 0)
+    return;
+  if (method >= 3)
+    vertex.partitionField = partitioning["field_name"];
+  for (const Setting &schema : root["info"]["partitionschemas"].all("partitionschema"))
+    if (vertex.partitions.empty() && sameName(schema["name"].text(), schemaName.text()))
+      for (const Setting &partition : schema.all("partition"))
+        vertex.partitions.push_back(partition["id"].text());
+  if (vertex.partitions.empty() || std::ssize(vertex.partitions) > mostCopies) {
+    schemaName.error("bad-setting",
+                     fmt::format("is partitioned by the schema `{}`, which must be in this file "
+                                 "and list from 1 to {} partitions",
+                                 schemaName.text(), mostCopies));
+    vertex.partitions.clear();
+  }
+}
+
 void StepGraph::readCommonSettings(Vertex &vertex) const {
   const Setting &step = vertex.setting;
   Diagnostics::Subject subject(step.diagnostics(), fmt::format("step `{}`", vertex.name));
   // Pan runs a clustered step locally.
   step.ignore({"description", "attributes", "cluster_schema", "remotesteps", "GUI"});
   vertex.distributes = step["distribute"].flag(true);
-  if (std::string method = step["partitioning"]["method"].textOr("none"); !sameName(method, "none"))
-    step["partitioning"]["method"].unsupported("partitioning");
-  step["partitioning"].ignore();
-
-  constexpr int64_t mostCopies = 256;
+  readPartitioning(vertex);
+  if (!vertex.partitions.empty()) {
+    vertex.copies = static_cast<uint32_t>(vertex.partitions.size());
+    return step["copies"].ignore();
+  }
   std::string text = resolved({vertex.name}, step["copies"]);
   int64_t copies = text.empty() ? 1 : parseWholeNumber(trimAscii(text)).value_or(0);
   if (copies < 1 || copies > mostCopies)

@@ -1,5 +1,6 @@
 // Step: how rows arrive and leave. This is where hops are merged, copied, distributed and counted.
 #include "frontend/lowering/inlining.h"
+#include "frontend/lowering/partitions.h"
 #include "frontend/lowering/step_state.h"
 #include "frontend/lowering/values.h"
 
@@ -41,7 +42,7 @@ bool Step::hasErrorHop() const {
   return graph.vertices[position].errorHandling.has_value();
 }
 
-static std::string describeMismatch(const Layout &first, const Layout &second) {
+std::string describeMismatch(const Layout &first, const Layout &second) {
   if (first.size() != second.size())
     return fmt::format("they have {} and {} fields", first.size(), second.size());
   for (size_t i = 0; i < first.size(); ++i)
@@ -61,27 +62,34 @@ static bool checkAlike(const StepGraph &graph, const StepGraph::Hop &first, cons
   return mismatch.empty();
 }
 
+std::vector<Rows> storedAlike(Step &step, std::vector<Rows> inputs) {
+  bool lazinessDiffers = std::ranges::any_of(inputs, [&](const Rows &rows) {
+    return !std::ranges::equal(inputs.front().layout, rows.layout, {}, &FieldMeta::lazySource,
+                               &FieldMeta::lazySource);
+  });
+  if (lazinessDiffers)
+    for (Rows &rows : inputs)
+      rows = step.map(rows, [](StageBuilder &b) {
+        for (Field &field : b.row.fields)
+          field = materialize(b, field);
+      });
+  return inputs;
+}
+
 Rows Step::receive(const std::vector<size_t> &hops) {
   if (hops.empty())
     return {};
   const StepGraph::Hop &first = graph.hops[hops.front()];
-  bool lazinessDiffers = false;
+  std::vector<Rows> inputs;
   for (size_t other : hops) {
     const StepGraph::Hop &hop = graph.hops[other];
     if (!checkAlike(graph, first, hop))
       return {{}, first.layout};
-    lazinessDiffers |=
-        !std::ranges::equal(first.layout, hop.layout, {}, &FieldMeta::lazySource, &FieldMeta::lazySource);
+    inputs.push_back({hop.streams[copyNumber], hop.layout});
   }
-
   std::optional<Rows> merged;
-  for (size_t hop : hops) {
-    Rows rows{graph.hops[hop].streams[copyNumber], graph.hops[hop].layout};
-    gather(merged, !lazinessDiffers ? rows : map(rows, [](StageBuilder &b) {
-             for (Field &field : b.row.fields)
-               field = materialize(b, field);
-           }));
-  }
+  for (const Rows &rows : storedAlike(*this, inputs))
+    gather(merged, rows);
   return map(*merged, [](StageBuilder &b) { b.count(Counter::Read); });
 }
 
@@ -114,7 +122,7 @@ std::vector<Rows> Step::separateInputs() {
     for (ir::StreamId stream : all.streams)
       inputs.push_back(map({{stream}, hop.layout}, [](StageBuilder &b) { b.count(Counter::Read); }));
   }
-  return inputs;
+  return storedAlike(*this, inputs);
 }
 
 Rows Step::inputFrom(const Setting &source) {
@@ -140,7 +148,18 @@ void Step::outputTo(const Setting &target, const Rows &rows) {
                                           didYouMean(targetName, targetNames())));
 }
 
-void Step::send(const Rows &rows, const std::vector<size_t> &hops, bool distribute, bool counted) {
+void Step::send(const Rows &rows, const std::vector<size_t> &allHops, bool distribute, bool counted) {
+  std::vector<size_t> hops;
+  for (size_t outgoing : allHops) {
+    StepGraph::Hop &hop = graph.hops[outgoing];
+    if (repartitions(graph.vertices[position], graph.vertices[hop.to]))
+      sendToPartitions(*this, rows, graph.vertices[hop.to], hop, counted);
+    else
+      hops.push_back(outgoing);
+  }
+  if (hops.empty() && !allHops.empty())
+    return;
+
   // Kettle's row sets: copies pair off when both steps have as many, and otherwise each feeds all.
   std::vector<std::vector<ir::StreamId> *> rowSets;
   for (size_t outgoing : hops) {

@@ -26,4 +26,9 @@ struct Step::State {
 /// Adds the rows to those gathered so far, whose layout stays.
 void gather(std::optional<Rows> &gathered, const Rows &rows);
 
+/// The inputs, with their lazy conversions carried out unless these are the same in all.
+std::vector<Rows> storedAlike(Step &step, std::vector<Rows> inputs);
+/// Why rows of these layouts cannot be mixed, or nothing.
+std::string describeMismatch(const Layout &first, const Layout &second);
+
 } // namespace ktrc::frontend

@@ -166,6 +166,11 @@ std::string Pipeline::locate(Morsel &morsel, uint32_t origin) const {
   return origin == afterLastRow ? std::string() : execution.operators[source.index]->locate(work, origin);
 }
 
+uint64_t Pipeline::oldestUnderWay() {
+  Lock lock(mutex);
+  return oldest;
+}
+
 void Pipeline::flush(Morsel &morsel) {
   // Once this morsel is the oldest, every task is free for it. Helping older ones along rules out deadlock.
   Lock lock(mutex);

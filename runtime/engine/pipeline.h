@@ -21,6 +21,8 @@ public:
   void run();
 
   std::string locate(Morsel &morsel, uint32_t origin) const;
+  /// The sequence number of the oldest morsel that is not yet committed.
+  uint64_t oldestUnderWay();
   /// See Morsel::flush.
   void flush(Morsel &morsel);
 

@@ -120,26 +120,44 @@ std::optional<size_t> parseCount(std::string_view text) {
   return error == std::errc() && end == text.end() && count > 0 ? std::optional(count) : std::nullopt;
 }
 
-/// The CPUs that the process's affinity and its control group's quota allow.
-unsigned availableCpus() {
-  cpu_set_t allowed;
-  size_t cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  auto wordsOf = [](const std::string &path) {
-    return access(path.c_str(), R_OK) == 0 ? readFile(path) : std::string();
-  };
-  auto limitBy = [&](const std::string &quotaAndPeriod) {
-    std::vector<std::string_view> words = splitAtAny(quotaAndPeriod, " \n");
-    if (words.size() == 2 && parseCount(words[0]) && parseCount(words[1]))
-      cpus = std::min(cpus, (*parseCount(words[0]) - 1) / *parseCount(words[1]) + 1);
-  };
-  limitBy(wordsOf("/sys/fs/cgroup/cpu.max"));
-  limitBy(wordsOf("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") + wordsOf("/sys/fs/cgroup/cpu/cpu.cfs_period_us"));
+std::string wordsOf(const std::string &path) {
+  return access(path.c_str(), R_OK) == 0 ? readFile(path) : std::string();
+}
+
+/// The contents of a file of the process's control group, and of each group above it.
+std::vector<std::string> controlGroupFiles(std::string_view name) {
+  std::vector<std::string> contents = {wordsOf(fmt::format("/sys/fs/cgroup/{}", name))};
   std::string groups = wordsOf("/proc/self/cgroup");
   for (std::string_view line : splitAtAny(groups, "\n"))
     if (line.starts_with("0::/"))
       for (std::string_view group = line.substr(3); group != "/"; group = parentFolder(group))
-        limitBy(wordsOf(fmt::format("/sys/fs/cgroup{}/cpu.max", group)));
+        contents.push_back(wordsOf(fmt::format("/sys/fs/cgroup{}/{}", group, name)));
+  return contents;
+}
+
+/// The CPUs that the process's affinity and its control group's quota allow.
+unsigned availableCpus() {
+  cpu_set_t allowed;
+  size_t cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  std::vector<std::string> quotas = controlGroupFiles("cpu.max");
+  quotas.push_back(wordsOf("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") +
+                   wordsOf("/sys/fs/cgroup/cpu/cpu.cfs_period_us"));
+  for (const std::string &quotaAndPeriod : quotas) {
+    std::vector<std::string_view> words = splitAtAny(quotaAndPeriod, " \n");
+    if (words.size() == 2 && parseCount(words[0]) && parseCount(words[1]))
+      cpus = std::min(cpus, (*parseCount(words[0]) - 1) / *parseCount(words[1]) + 1);
+  }
   return static_cast<unsigned>(cpus);
+}
+
+/// Half of what the machine has and the control group allows.
+size_t defaultMemoryLimit() {
+  size_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  std::vector<std::string> limits = controlGroupFiles("memory.max");
+  limits.push_back(wordsOf("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
+  for (const std::string &limit : limits)
+    bytes = std::min(bytes, parseCount(trimAscii(limit)).value_or(bytes));
+  return bytes / 2;
 }
 
 /// A count or size from the option, or else the operating system's variable.
@@ -229,8 +247,8 @@ void applyOptions(const CommandLine &commandLine, const std::string &projectFold
   };
   std::optional<size_t> threads = knob("--threads", "KTRC_THREADS", 1024);
   environment.threads = threads ? static_cast<unsigned>(*threads) : availableCpus();
-  environment.memoryLimit =
-      knob("--memory-limit", "KTRC_MEMORY_LIMIT", size_t{1} << 50).value_or(environment.memoryLimit);
+  std::optional<size_t> memoryLimit = knob("--memory-limit", "KTRC_MEMORY_LIMIT", size_t{1} << 50);
+  environment.memoryLimit = memoryLimit ? *memoryLimit : defaultMemoryLimit();
   environment.batchRows = knob({}, "KTRC_BATCH_ROWS", 1 << 24).value_or(environment.batchRows);
   environment.chunkBytes = knob({}, "KTRC_CHUNK_BYTES", 1 << 30).value_or(environment.chunkBytes);
 }

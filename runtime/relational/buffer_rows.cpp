@@ -14,10 +14,8 @@ public:
   bool produce(Work &work) override {
     if (nextPage == 0)
       store.seal();
-    if (nextPage >= store.pageCount()) {
-      store.clear();
+    if (nextPage == store.pageCount())
       return false;
-    }
     work.scratch<const Page *>() = &work.context.arena.make<Page>(store.page(nextPage++));
     return true;
   }
@@ -28,6 +26,8 @@ public:
     for (Record record = page.first(); record.data != page.end(); record = record.next())
       codec.decode(record, output.append());
   }
+
+  void release() override { store.clear(); }
 
 private:
   const RecordCodec codec{node, 0, RecordCodec::Key::None};

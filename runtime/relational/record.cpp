@@ -18,9 +18,9 @@ RecordCodec::RecordCodec(const NodePlan &node, size_t port, Key key) : hasKey(ke
       columns.push_back({carried.inputColumn, carried.column, output.types[carried.column]});
 }
 
-RecordCodec::RecordCodec(const std::vector<Type> &types) {
-  for (uint32_t i = 0; i < types.size(); ++i)
-    columns.push_back({i, i, types[i]});
+RecordCodec::RecordCodec(const std::vector<Type> &types, Key key) : hasKey(key == Key::FirstColumn) {
+  for (uint32_t i = hasKey; i < types.size(); ++i)
+    columns.push_back({i, i - hasKey, types[i]});
 }
 
 size_t RecordCodec::sizeBound(const Value *rows, size_t count, size_t width) const {
@@ -94,6 +94,17 @@ void RecordCodec::decode(Record record, Value *row) const {
       if (column.type == Type::Timestamp)
         cell.size = loadUnaligned<uint32_t>(std::exchange(from, from + 4));
     }
+  }
+}
+
+void carryColumns(const NodePlan &node, size_t port, const Batch &rows, const Batch &output) {
+  for (const CarriedColumn &carried : node.outputs.front().carried) {
+    const Value *from = rows.cells + carried.inputColumn;
+    Value *to = output.cells + carried.column;
+    for (size_t left = carried.inputPort == port ? rows.size : 0, fromWidth = rows.width,
+                toWidth = output.width;
+         left > 0; --left, from += fromWidth, to += toWidth)
+      *to = *from;
   }
 }
 

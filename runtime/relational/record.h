@@ -35,6 +35,20 @@ struct Record {
   Str key() const { return {data + headerSize, loadUnaligned<uint32_t>(data + 4)}; }
   const char *columns() const { return key().end(); }
   Record next() const { return {data + size()}; }
+
+  /// Starts to load the part that most records fit in.
+  void prefetch() const {
+    for (size_t offset : {0, 64, 128})
+      __builtin_prefetch(data + offset);
+  }
+
+  /// Writes a record that has no columns.
+  static Record ofKey(char *to, Str key) {
+    uint32_t sizes[] = {static_cast<uint32_t>(headerSize + key.size()), static_cast<uint32_t>(key.size())};
+    std::memcpy(to, sizes, headerSize);
+    key.copy(to + headerSize, key.size());
+    return {to};
+  }
 };
 
 /// Turns the rows of an input port into records, and those into the cells of an output.
@@ -44,8 +58,8 @@ public:
 
   /// For the columns that the node's first output carries from the port.
   RecordCodec(const NodePlan &node, size_t port, Key key);
-  /// For whole rows.
-  explicit RecordCodec(const std::vector<Type> &types);
+  /// For whole rows. A key is not repeated among the columns, which then start with the second.
+  RecordCodec(const std::vector<Type> &types, Key key);
 
   /// The most that the records of these rows can take.
   size_t sizeBound(const Value *rows, size_t count, size_t width) const;
@@ -64,5 +78,8 @@ private:
   std::vector<Column> columns;
   bool hasKey = false;
 };
+
+/// Fills the columns that the node's first output carries from a port, where it has a row for each of `rows`.
+void carryColumns(const NodePlan &node, size_t port, const Batch &rows, const Batch &output);
 
 } // namespace ktrc

@@ -6,14 +6,24 @@
 
 namespace ktrc {
 
-Page Page::read(const SpillFile &file, Extent extent) {
-  auto block = std::make_shared<MemoryBlock>(extent.size);
-  file.read(extent, block->data());
-  return {{block, block->data()}, extent.size};
+Page StoredPage::load(const SpillFile &file) const {
+  if (inMemory.bytes)
+    return inMemory;
+  Page page = PagePool().allocate(onDisk.size, 0);
+  file.read(onDisk, page.bytes.get());
+  return page;
 }
 
-void encodeInPages(const RecordCodec &codec, const Batch &rows, size_t pageSize,
-                   FunctionRef<void(Str, size_t)> take) {
+Page PagePool::allocate(size_t size, size_t held) {
+  if (!block || used + size > block->size()) {
+    size_t largest = std::min(environment.memoryLimit / 32, size_t{32} << 20);
+    block = std::make_shared<MemoryBlock>(std::max(size, std::min(held, largest)));
+    used = 0;
+  }
+  return {{block, block->data() + std::exchange(used, used + size)}, size};
+}
+
+void encodeInPages(const RecordCodec &codec, const Batch &rows, FunctionRef<void(Str, size_t)> take) {
   thread_local MemoryBlock buffer;
   if (size_t bound = codec.sizeBound(rows.cells, rows.size, rows.width); bound > buffer.size())
     buffer = MemoryBlock(bound + bound / 4);
@@ -21,30 +31,27 @@ void encodeInPages(const RecordCodec &codec, const Batch &rows, size_t pageSize,
   for (size_t row = 0; row < rows.size;) {
     size_t first = row, last = std::min<size_t>(rows.size, row + environment.batchRows);
     char *end = start;
-    while (row < last && static_cast<size_t>(end - start) < pageSize)
+    while (row < last && static_cast<size_t>(end - start) < environment.chunkBytes)
       end = codec.encode(rows.row(row++), end);
     take({start, end}, row - first);
   }
 }
 
-Page RecordStore::keep(Str bytes) {
-  if (!block || blockUsed + bytes.size() > block->size()) {
-    size_t size = std::max(bytes.size(), std::min(lease.size() / 4, size_t{16} << 20));
-    if (!lease.tryGrow(size))
-      return {};
-    block = std::make_shared<MemoryBlock>(size);
-    blockUsed = 0;
-  }
-  return {{block, block->data() + std::exchange(blockUsed, blockUsed + bytes.size())}, bytes.size()};
+void RecordCursor::turnPage() {
+  currentPage = rest.empty() ? Page() : rest.front().load(*file);
+  rest = rest.subspan(!rest.empty());
+  current = currentPage.first();
 }
 
 void RecordStore::add(const Work &work, const RecordCodec &codec, const Batch &rows) {
-  encodeInPages(codec, rows, environment.chunkBytes, [&](Str bytes, size_t count) {
+  encodeInPages(codec, rows, [&](Str bytes, size_t count) {
+    StoredPage stored{work.morsel.sequence, count};
     std::unique_lock lock(mutex);
-    Stored stored{work.morsel.sequence, keep(bytes)};
+    if (lease.tryGrow(bytes.size()))
+      stored.inMemory = pool.allocate(bytes.size(), lease.size());
     lock.unlock();
     if (stored.inMemory.bytes)
-      std::memcpy(const_cast<char *>(stored.inMemory.bytes.get()), bytes.data(), bytes.size());
+      std::memcpy(stored.inMemory.bytes.get(), bytes.data(), bytes.size());
     else
       stored.onDisk = file.append(bytes);
     lock.lock();
@@ -54,22 +61,24 @@ void RecordStore::add(const Work &work, const RecordCodec &codec, const Batch &r
   });
 }
 
-void RecordStore::seal() { std::ranges::stable_sort(pages, {}, &Stored::sequence); }
+void RecordStore::seal() { std::ranges::stable_sort(pages, {}, &StoredPage::sequence); }
 
-Page RecordStore::page(size_t index) const {
-  const Stored &stored = pages[index];
-  return stored.inMemory.bytes ? stored.inMemory : Page::read(file, stored.onDisk);
+void RecordStore::drain(FunctionRef<void(const Page &, size_t)> take) {
+  for (StoredPage &stored : pages) {
+    take(stored.load(file), stored.count);
+    lease.resize(lease.size() - std::exchange(stored.inMemory, {}).size);
+  }
+  clear();
 }
 
 void RecordStore::clear() {
   pages.clear();
-  block.reset();
+  pool = {};
   lease.resize(0);
 }
 
-void RecordCursor::turnPage() {
-  currentPage = nextPage < store->pageCount() ? store->page(nextPage++) : Page();
-  current = currentPage.first();
+size_t rowsPerBatch(size_t width) {
+  return std::min(environment.batchRows, std::max<size_t>(16384 / (width + 1), 16));
 }
 
 } // namespace ktrc

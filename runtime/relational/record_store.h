@@ -12,17 +12,70 @@ namespace ktrc {
 
 /// Records end to end. Its bytes last as long as any copy of it.
 struct Page {
-  std::shared_ptr<const char> bytes;
+  std::shared_ptr<char> bytes;
   size_t size = 0;
 
   Record first() const { return {bytes.get()}; }
   const char *end() const { return bytes.get() + size; }
-  static Page read(const SpillFile &file, Extent extent);
 };
 
-/// Encodes rows, in pieces of about `pageSize` bytes. The pieces die with the call.
-void encodeInPages(const RecordCodec &codec, const Batch &rows, size_t pageSize,
+struct StoredPage {
+  /// That of the morsel that the records came from.
+  uint64_t sequence = 0;
+  size_t count = 0;
+  Page inMemory;
+  Extent onDisk;
+
+  Page load(const SpillFile &file) const;
+};
+
+/// Cuts pages from blocks, which grow with the bytes `held` so far.
+class PagePool {
+public:
+  Page allocate(size_t size, size_t held);
+
+private:
+  std::shared_ptr<MemoryBlock> block;
+  size_t used = 0;
+};
+
+/// Encodes rows, a page's worth at a time. The bytes die with the call.
+void encodeInPages(const RecordCodec &codec, const Batch &rows,
                    FunctionRef<void(Str records, size_t count)> take);
+
+/// Reads pages in turn. A copy remembers the place.
+class RecordCursor {
+public:
+  RecordCursor(std::span<const StoredPage> pages, const SpillFile &file) : rest(pages), file(&file) {
+    turnPage();
+  }
+
+  /// Null at the end. It lasts as long as its page.
+  Record record() const { return current; }
+  const Page &page() const { return currentPage; }
+
+  void advance() {
+    current = current.next();
+    if (current.data == currentPage.end())
+      turnPage();
+  }
+
+  /// Assignment, but cheaper within a page.
+  void moveTo(const RecordCursor &other) {
+    if (currentPage.bytes == other.currentPage.bytes)
+      current = other.current;
+    else
+      *this = other;
+  }
+
+private:
+  void turnPage();
+
+  std::span<const StoredPage> rest;
+  const SpillFile *file;
+  Page currentPage;
+  Record current;
+};
 
 class RecordStore {
 public:
@@ -33,51 +86,24 @@ public:
   size_t pageCount() const { return pages.size(); }
   size_t recordCount() const { return records; }
   bool hasSpilled() const { return spilled; }
-  Page page(size_t index) const;
+  Page page(size_t index) const { return pages[index].load(file); }
+  RecordCursor cursor() const { return {pages, file}; }
+  /// Hands over each page in turn, and forgets it.
+  void drain(FunctionRef<void(const Page &page, size_t count)> take);
   /// Gives up the memory, once the pages that were handed out have gone.
   void clear();
 
 private:
-  struct Stored {
-    uint64_t sequence;
-    Page inMemory;
-    Extent onDisk;
-  };
-
-  Page keep(Str bytes);
-
   std::mutex mutex;
-  std::vector<Stored> pages;
+  std::vector<StoredPage> pages;
   size_t records = 0;
   bool spilled = false;
-  /// The block that pages are being cut from.
-  std::shared_ptr<MemoryBlock> block;
-  size_t blockUsed = 0;
+  PagePool pool;
   MemoryLease lease;
   SpillFile file;
 };
 
-/// Reads a sealed store. A copy remembers the place.
-class RecordCursor {
-public:
-  explicit RecordCursor(const RecordStore &store) : store(&store) { turnPage(); }
-
-  /// Null at the end.
-  Record record() const { return current; }
-  const Page &page() const { return currentPage; }
-  void advance() {
-    current = current.next();
-    if (current.data == currentPage.end())
-      turnPage();
-  }
-
-private:
-  void turnPage();
-
-  const RecordStore *store;
-  size_t nextPage = 0;
-  Page currentPage;
-  Record current;
-};
+/// How many rows an operator should produce at once, so that they stay in the cache.
+size_t rowsPerBatch(size_t width);
 
 } // namespace ktrc

@@ -1,16 +1,17 @@
-// How alike two texts are. As in Java, characters are UTF-16 units.
+#include "runtime/text/similarity.h"
+
 #include "runtime/base/builtin.h"
 #include "runtime/text/case.h"
 
 #include <algorithm>
+#include <span>
 
 namespace ktrc {
 
 using Units = std::u16string_view;
 
-/// The fewest insertions, deletions and substitutions, and perhaps swaps of neighbours, that make `b` of `a`.
 template <bool allowsSwaps>
-static int64_t editDistance(Context &context, Str first, Str second) noexcept {
+int64_t editDistance(Context &context, Str first, Str second) noexcept {
   Units a = toUtf16(context.arena, first), b = toUtf16(context.arena, second);
   size_t width = b.size() + 1;
   uint32_t *row = context.arena.allocateArray<uint32_t>(3 * width), *above = row + width,
@@ -29,8 +30,10 @@ static int64_t editDistance(Context &context, Str first, Str second) noexcept {
   return row[b.size()];
 }
 
-/// An alignment's score, where a gap or a mismatch counts -1 and case does not matter.
-static int64_t needlemanWunsch(Context &context, Str a, Str b) noexcept {
+template int64_t editDistance<false>(Context &, Str, Str) noexcept;
+template int64_t editDistance<true>(Context &, Str, Str) noexcept;
+
+int64_t needlemanWunsch(Context &context, Str a, Str b) noexcept {
   return -editDistance<false>(context, foldCase(context.arena, a), foldCase(context.arena, b));
 }
 
@@ -62,9 +65,8 @@ static double jaroOfUnits(Arena &arena, Units a, Units b) {
   return (share(common, a.size()) + share(common, b.size()) + share(common - outOfOrder / 2, common)) / 3;
 }
 
-/// Kettle's Winkler bonus is for the whole common prefix, not only its first four characters.
 template <bool favoursPrefix>
-static double jaro(Context &context, Str first, Str second) noexcept {
+double jaro(Context &context, Str first, Str second) noexcept {
   Units a = toUtf16(context.arena, first), b = toUtf16(context.arena, second);
   double similarity = jaroOfUnits(context.arena, a, b);
   if (!favoursPrefix || similarity < 0.7)
@@ -73,7 +75,30 @@ static double jaro(Context &context, Str first, Str second) noexcept {
   double weight = std::min(0.1, 1 / static_cast<double>(std::max(a.size(), b.size())));
   return similarity + weight * prefix * (1 - similarity);
 }
+template double jaro<false>(Context &, Str, Str) noexcept;
+template double jaro<true>(Context &, Str, Str) noexcept;
 KTRC_BUILTIN(similarity_jaro, jaro<false>, Pure);
 KTRC_BUILTIN(similarity_jaro_winkler, jaro<true>, Pure);
+
+static std::span<uint32_t> sortedLetterPairs(Arena &arena, Str text) {
+  Units units = toUtf16(arena, toUpperCase(arena, text, CaseRules::General));
+  auto isBlank = [](char16_t unit) { return unit == ' ' || (unit >= '\t' && unit <= '\r'); };
+  uint32_t *pairs = arena.allocateArray<uint32_t>(units.size()), *end = pairs;
+  for (size_t i = 1; i < units.size(); ++i)
+    if (!isBlank(units[i - 1]) && !isBlank(units[i]))
+      *end++ = uint32_t{units[i - 1]} << 16 | units[i];
+  std::sort(pairs, end);
+  return {pairs, end};
+}
+
+double letterPairSimilarity(Context &context, Str first, Str second) noexcept {
+  if (first.empty() && second.empty())
+    return 1;
+  std::span<uint32_t> a = sortedLetterPairs(context.arena, first),
+                      b = sortedLetterPairs(context.arena, second);
+  uint32_t *common = context.arena.allocateArray<uint32_t>(a.size());
+  auto shared = static_cast<double>(std::ranges::set_intersection(a, b, common).out - common);
+  return 2 * shared / static_cast<double>(a.size() + b.size());
+}
 
 } // namespace ktrc

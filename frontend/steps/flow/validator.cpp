@@ -4,6 +4,7 @@
 #include "frontend/lowering/regexes.h"
 #include "frontend/lowering/step.h"
 #include "frontend/lowering/value_text.h"
+#include "frontend/steps/relational/keyed_rows.h"
 
 #include <fmt/core.h>
 
@@ -223,19 +224,14 @@ static Rows markSourced(Step &step, const Rows &rows, const Rows &list, const Se
                         listed = findField(list.layout, rule["sourcing_field"]);
   FieldMeta meta = checked ? rows.layout[*checked] : FieldMeta();
   Type listedType = listed ? list.layout[*listed].type : Type::String;
-  auto withKey = [&](const Rows &source, std::optional<size_t> position, bool keepsRow) {
-    return step.map(source, [&](StageBuilder &b) {
-      Ref key = position ? keyOf(b, b.row.fields[*position], meta, listedType) : b.null(Type::String);
-      if (!keepsRow)
-        b.row.fields.clear();
-      b.row.fields.insert(b.row.fields.begin(), {step.newField("", Type::String), key});
-    });
+  auto keyOfField = [&](std::optional<size_t> position) {
+    return [&, position](StageBuilder &b) {
+      Ref text = position ? keyOf(b, b.row.fields[*position], meta, listedType) : b.null(Type::String);
+      return makeKey(b, {{step.newField("", Type::String), text}});
+    };
   };
-  return step
-      .addOperator("rows.mark_members", Attr::dict({}),
-                   {{withKey(list, listed, false)}, {withKey(rows, checked, true), 1}},
-                   {{{step.newField("", Type::Boolean)}, {1}}})
-      .front();
+  Rows members = step.map(list, [&](StageBuilder &b) { b.row.fields = {unnamed(b, keyOfField(listed)(b))}; });
+  return lookUp(step, members, withKey(step, rows, keyOfField(checked)));
 }
 
 static void rejectRow(StageBuilder &b, Ref violations) {

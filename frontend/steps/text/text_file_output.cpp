@@ -21,7 +21,7 @@ static Attr readDestination(Step &step) {
   std::string suffix = file["split"].flag() ? "_" + std::to_string(step.copy()) : "";
   // Without partitions, Kettle's partition number is Java's null.
   if (file["haspartno"].flag())
-    suffix += "_null";
+    suffix += "_" + (step.partition().empty() ? "null" : step.partition());
   Attr settings = Attr::dict({{"name", file["name"].text()},
                               {"name_in_row", nameIsInRow},
                               {"time_mask", readTimeMask(file)},

@@ -1,0 +1,108 @@
+// Hash tables from keys to records.
+#pragma once
+
+#include "runtime/relational/key.h"
+#include "runtime/relational/memory.h"
+
+#include <array>
+
+namespace ktrc {
+
+inline uint64_t hashKey(Str key) {
+  auto mix = [](uint64_t a, uint64_t b) {
+    __uint128_t product = static_cast<__uint128_t>(a ^ 0x243F6A8885A308D3) * (b ^ 0x9E3779B97F4A7C15);
+    return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+  };
+  alignas(32) static constexpr std::array<int64_t, 4> mask = {-1, -1, 0, 0};
+  uint64_t hash = 0;
+  const char *at = key.data();
+  size_t left = key.size();
+  for (; left > 16; at += 16, left -= 16)
+    hash = mix(loadUnaligned<uint64_t>(at) + hash, loadUnaligned<uint64_t>(at + 8));
+  const char *keep = reinterpret_cast<const char *>(mask.data()) + 16 - left;
+  auto word = [&](size_t i) { return loadUnaligned<uint64_t>(at + i) & loadUnaligned<uint64_t>(keep + i); };
+  return mix(mix(word(0) + hash, word(8)), 0);
+}
+
+/// Finds records that are kept elsewhere. A slot is a record's address, under 16 bits of its key's hash.
+class KeyIndex {
+public:
+  /// It has room for so many keys.
+  explicit KeyIndex(size_t capacity = 4);
+
+  static size_t bytesFor(size_t capacity);
+  size_t capacity() const { return (mask + 1) / 2; }
+
+  Record find(Str key, uint64_t hash) const { return recordIn(slotOf(key, hash)); }
+  /// Replaces any record with the same key.
+  void put(Record record, uint64_t hash) {
+    slotOf(record.key(), hash) = (hash & ~addressMask) | reinterpret_cast<uint64_t>(record.data);
+  }
+
+  /// Calls `visit(row, key, hash)` for each row, whose first cell is a key, with its record on the way to
+  /// the cache. The visitor may replace this index.
+  template <class Visit>
+  void forEachKey(const Batch &rows, Visit visit) const {
+    constexpr size_t group = 32;
+    std::array<uint64_t, group> hashes;
+    for (size_t first = 0; first < rows.size; first += group) {
+      size_t count = std::min<size_t>(group, rows.size - first);
+      for (size_t i = 0; i < count; ++i) {
+        hashes[i] = hashKey(rows.row(first + i)->text());
+        __builtin_prefetch(slots.as<uint64_t>() + (hashes[i] & mask));
+      }
+      for (size_t i = 0; i < count; ++i)
+        __builtin_prefetch(recordIn(slots.as<uint64_t>()[hashes[i] & mask]).data);
+      for (size_t i = 0; i < count; ++i)
+        visit(first + i, rows.row(first + i)->text(), hashes[i]);
+    }
+  }
+
+private:
+  static constexpr uint64_t addressMask = (uint64_t{1} << 48) - 1;
+
+  static Record recordIn(uint64_t slot) { return {reinterpret_cast<const char *>(slot & addressMask)}; }
+
+  uint64_t &slotOf(Str key, uint64_t hash) const {
+    for (size_t at = hash & mask;; at = (at + 1) & mask) {
+      uint64_t &slot = slots.as<uint64_t>()[at];
+      if (slot == 0 || ((slot ^ hash) <= addressMask && equalText(recordIn(slot).key(), key)))
+        return slot;
+    }
+  }
+
+  size_t mask;
+  MemoryBlock slots;
+};
+
+/// Owns its keys, each with a row of cells. Once memory has run short it takes no further key.
+class KeyTable {
+public:
+  explicit KeyTable(size_t width, size_t mostBytes = SIZE_MAX) : width(width), mostBytes(mostBytes) {}
+
+  const KeyIndex &index() const { return keyIndex; }
+  /// Adds a key that is missing, with unset cells. Gives no record if the table is full.
+  Record add(Str key, uint64_t hash);
+  Value *cellsOf(Record record) const {
+    return reinterpret_cast<Value *>(const_cast<char *>(record.data)) - width;
+  }
+  /// In the order of their addition.
+  const std::vector<Record> &records() const { return added; }
+  void clear();
+
+  /// For the bytes that cells view.
+  Arena arena;
+
+private:
+  bool makeRoom();
+
+  size_t width;
+  size_t mostBytes;
+  KeyIndex keyIndex;
+  std::vector<Record> added;
+  MemoryLease lease;
+  size_t leasedFootprint = 0;
+  bool isFull = false;
+};
+
+} // namespace ktrc
