@@ -182,14 +182,23 @@ static Str mapCase(Arena &arena, Str text, CaseRules rules) {
   if (rules != CaseRules::General) [[unlikely]]
     return byCharacter(arena, text, rules);
 
-  // From U+00C0 to U+00FE the lead byte is C3, and the cases differ in one bit of the next, as in ASCII.
+  auto asciiToChange = [](__m128i bytes) {
+    return toUpper ? isBetween(bytes, 'a', 'z') : isBetween(bytes, 'A', 'Z');
+  };
   char *copy = arena.allocate(text.size());
+  size_t at = 0;
+  for (__m128i bytes; at < text.size() && _mm_movemask_epi8(bytes = load16(text.data() + at)) == 0; at += 16)
+    store16(copy + at, bytes ^ (asciiToChange(bytes) & _mm_set1_epi8(0x20)));
+  if (at >= text.size())
+    return {copy, text.size()};
+
+  // From U+00C0 to U+00FE the lead byte is C3, and the cases differ in one bit of the next, as in ASCII.
   unsigned unmapped = 0;
   __m128i previous = _mm_setzero_si128();
-  for (size_t at = 0; at < text.size(); at += 16) {
+  for (; at < text.size(); at += 16) {
     __m128i bytes = load16(text.data() + at);
     __m128i followsLead = isByte(_mm_alignr_epi8(bytes, previous, 15), '\xC3');
-    __m128i ascii = toUpper ? isBetween(bytes, 'a', 'z') : isBetween(bytes, 'A', 'Z');
+    __m128i ascii = asciiToChange(bytes);
     __m128i accented = toUpper ? isBetween(bytes, '\xA0', '\xBE') & ~isByte(bytes, '\xB7')
                                : isBetween(bytes, '\x80', '\x9E') & ~isByte(bytes, '\x97');
     store16(copy + at, bytes ^ ((ascii | (accented & followsLead)) & _mm_set1_epi8(0x20)));

@@ -37,13 +37,16 @@ KTRC_BUILTIN(java_substring, substring, Pure);
 
 /// Never changes what the builder already holds, so its text can be viewed rather than copied.
 static TextBuilder append(Context &context, TextBuilder builder, Str text) {
-  if (text.size() - 1 >= 16 || builder.size + 16 > builder.capacity || text[0] == '\xED') [[unlikely]]
+  if (text.size() - 1 >= 16 || builder.size + 16 > builder.capacity ||
+      (_mm_movemask_epi8(load16(text.data())) != 0 && startsWithLowSurrogate(text))) [[unlikely]]
     return appendedSlowly(context.arena, builder, text);
   store16(builder.data + builder.size, load16(text.data()));
   builder.size += static_cast<uint32_t>(text.size());
   return builder;
 }
 static TextBuilder appendBytes(Context &context, TextBuilder builder, Bytes bytes) {
+  if (builder.capacity == 0)
+    builder = TextBuilder::start(context.arena, bytes.view.size() + 16);
   copyInBlocks(builder.reserve(context.arena, bytes.view.size() + 16), bytes.view);
   builder.size += static_cast<uint32_t>(bytes.view.size());
   return builder;
@@ -77,7 +80,7 @@ static Str hexText(Context &context, int64_t value, int64_t mask) noexcept {
   if (bits < 256) {
     const char *digits = &ofBytes[2 * bits];
     // Tells the optimiser that the table is ASCII, so that what takes the text drops its own tests for that.
-    if (_mm_movemask_epi8(load16(digits)) != 0 || digits[0] == '\xED')
+    if (_mm_movemask_epi8(load16(digits)) != 0)
       __builtin_unreachable();
     return {digits, size_t{1} + (bits >= 16)};
   }
