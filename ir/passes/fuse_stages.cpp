@@ -38,6 +38,15 @@ bool wouldCatch(const Stage &producer, StreamId stream, const Stage &consumer) {
   return found;
 }
 
+/// Whether the stage's finish may run several times, which no other stage's finish would survive.
+bool finishesInParts(const Stage &stage) {
+  bool found = false;
+  walk(stage.finish, [&](const Instruction &instruction) {
+    found |= instruction.builtin && instruction.builtin->name == "stage_finish_later";
+  });
+  return found;
+}
+
 bool canFuse(const Stage &producer, StreamId stream, const Stage &consumer) {
   // Such a stage defines no value, so it can be repeated at any number of places.
   if (onlyCounts(consumer))
@@ -49,6 +58,9 @@ bool canFuse(const Stage &producer, StreamId stream, const Stage &consumer) {
     return false;
   if (onlyCounts(producer))
     return true;
+  if (!producer.finish.empty() && !consumer.finish.empty() &&
+      (finishesInParts(producer) || finishesInParts(consumer)))
+    return false;
   return orderOf(producer) == orderOf(consumer) && sizeOf(producer) + sizeOf(consumer) <= largestStage &&
          !wouldCatch(producer, stream, consumer);
 }

@@ -1,6 +1,14 @@
 #include "runtime/engine/stage_operator.h"
 
+#include "runtime/base/builtin.h"
+
 namespace ktrc {
+
+static thread_local bool finishesLater = false;
+
+/// In a stage's finish: has it run again, for a further batch.
+static void finishLater() noexcept { finishesLater = true; }
+KTRC_BUILTIN(stage_finish_later, finishLater, Ordered);
 
 StageOperator::StageOperator(const NodePlan &node, StepRun &step, Morsel &setupMorsel)
     : Operator(node, step), setupMorsel(setupMorsel),
@@ -51,6 +59,7 @@ bool StageOperator::produce(Work &work) {
     return false;
   work.context.origin = 0;
   withState(work.morsel, [&] { node.code->finish(frameFor(work.morsel, nullptr)); });
+  hasFinish = std::exchange(finishesLater, false);
   return true;
 }
 
