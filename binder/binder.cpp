@@ -7,6 +7,7 @@
 #include "codegen/interpreter/interpreter.h"
 #include "frontend/binding.h"
 #include "frontend/project.h"
+#include "ir/linking.h"
 #include "ir/passes/passes.h"
 #include "ir/verifier.h"
 #include "runtime/base/error.h"
@@ -54,6 +55,11 @@ SharedDocument lower(const Program &program, const std::string &path, frontend::
   frontend::Diagnostics diagnostics;
   frontend::Project project(diagnostics, program, binding);
   project.load(path);
+  // A static executable cannot load a library safely.
+  if (std::vector<std::string> libraries = ir::sharedLibrariesOf(project.module);
+      !libraries.empty() && program.settings["sharedLibraries"].items().empty())
+    fail("'{}' needs {}, which this static executable cannot load; compile it in with --include", path,
+         libraries.front());
   if (!diagnostics.firstError())
     return interpreted(std::move(project.module.documents.front()));
   std::string text;

@@ -237,6 +237,11 @@ ChildSearch::Matches ChildSearch::find(const ChildName &child) {
                         fmt::format("calls `{}`, which matches no file of the project; the run will read it "
                                     "from disk, unless --include compiles it in",
                                     child.text));
+  std::string files;
+  for (const std::string &path : matches.paths)
+    files += fmt::format("`{}`, ", shortened(path));
+  project.remark(child.text, child.where.location(),
+                 files.empty() ? "is read from disk" : "stands for " + files + "or another file on disk");
   return {matches.paths, matches.expected};
 }
 
@@ -279,22 +284,28 @@ void ChildSearch::reportMissing(const ChildName &child, const std::string &expan
   child.where.error("unknown-child", message);
 
   size_t cut = startOfBaseName(expanded);
-  std::string wanted = asciiLower(expanded.substr(cut)), extension = child.isJob ? ".kjb" : ".ktr";
-  wanted += wanted.ends_with(extension) ? "" : extension;
+  std::string wanted = expanded.substr(cut), extension = child.isJob ? ".kjb" : ".ktr", namesake;
+  wanted += asciiLower(wanted).ends_with(extension) ? "" : extension;
   std::string folder = project.folder;
   for (int up = 0; up < 3 && folder != "/"; ++up, folder = std::string(parentFolder(folder)))
     for (const std::string &file : kettleFilesUnder(folder)) {
-      if (asciiLower(baseName(file)) != wanted)
+      if (!equalsIgnoringAsciiCase(baseName(file), wanted))
         continue;
-      std::string flag = flagFor(child, expanded.substr(0, cut), file);
-      return project.diagnostics.note({}, fmt::format("there is a file `{}`{}", shortened(file),
-                                                      flag.empty() ? "" : "; to use it, add " + flag));
+      std::string flag = baseName(file) == wanted ? flagFor(child, expanded.substr(0, cut), file) : "";
+      if (!flag.empty())
+        return project.diagnostics.note(
+            {}, fmt::format("there is a file `{}`; to use it, add {}", shortened(file), flag));
+      if (namesake.empty())
+        namesake = file;
     }
-  project.diagnostics.note(
-      {}, fmt::format("say where it lies with {}, or leave it to the run with --allow-missing",
-                      has(expanded, anyText) ? "--define NAME=VALUE"
-                      : child.isByName       ? "--repository FOLDER"
-                                             : "--map-path PREFIX=FOLDER"));
+  if (!namesake.empty())
+    project.diagnostics.note({}, fmt::format("there is a file `{}`", shortened(namesake)));
+  project.diagnostics.note({},
+                           fmt::format("{}, or leave it to the run with --allow-missing",
+                                       has(expanded, anyText)        ? "give a value with --define NAME=VALUE"
+                                       : has(expanded, projectPlace) ? "correct the name"
+                                       : child.isByName ? "say where it lies with --repository FOLDER"
+                                                        : "say where it lies with --map-path PREFIX=FOLDER"));
 }
 
 void ChildSearch::recordNames() const {

@@ -4,6 +4,8 @@
 #include "frontend/sources.h"
 #include "runtime/io/path.h"
 
+#include <algorithm>
+
 namespace ktrc::frontend {
 
 std::optional<ChildName> readChildName(const Setting &element, std::string_view nameTag,
@@ -11,6 +13,7 @@ std::optional<ChildName> readChildName(const Setting &element, std::string_view 
   element.ignore({"trans_object_id", "job_object_id"});
   std::string file = element["filename"].text(), name = element[nameTag].text();
   std::string directory = element[directoryTag].text();
+  std::ranges::replace(directory, '\\', '/');
   bool prefersName = element["specification_method"].text().starts_with("rep_");
   if (!name.empty() && (prefersName || file.empty()))
     return ChildName{element[nameTag], directory.empty() ? name : joinPath(directory, name), isJob, true};
@@ -24,6 +27,7 @@ std::optional<ChildName> readChildName(const Setting &element, std::string_view 
 static std::string repositoryAround(const Setting &root) {
   std::string folder(parentFolder(pathOf(root)));
   std::string directory = (root.tag() == "job" ? root : root["info"])["directory"].text();
+  std::ranges::replace(directory, '\\', '/');
   if (!directory.starts_with('/'))
     return {};
   directory = directory == "/" ? "" : normalisePath(directory);
@@ -48,7 +52,7 @@ Attr referToChild(Project &project, const ChildName &child) {
     return reference;
   ChildSearch::Matches matches = project.search->find(child);
   for (const std::string &path : matches.paths) {
-    if (path != matches.expected)
+    if (path != matches.expected || project.lowering->isSurvey)
       project.tryToLoad(path, child.where.location());
     else if (std::optional<uint32_t> index = project.load(path, child.where.location());
              index && matches.isFixed)

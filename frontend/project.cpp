@@ -144,4 +144,19 @@ uint32_t Project::add(ir::Document document) {
   return static_cast<uint32_t>(paths.size() - 1);
 }
 
+void Project::survey(const Setting &root) {
+  Diagnostics::Mark start = diagnostics.mark();
+  size_t remarkCount = remarks.size(), layoutCount = resultLayouts.size();
+  Lowering state{.document = readHeader(*this, root), .files = lowering->files, .isSurvey = true};
+  search->learnDefaults(root);
+  Lowering *outer = std::exchange(lowering, &state);
+  lowerTransformation(*this, root, state.document);
+  lowering = outer;
+  lowering->files = std::move(state.files);
+  diagnostics.rollBack(start);
+  remarks.resize(remarkCount);
+  if (resultLayouts.size() > layoutCount)
+    std::fill(resultLayouts.begin() + static_cast<ptrdiff_t>(layoutCount), resultLayouts.end(), std::nullopt);
+}
+
 } // namespace ktrc::frontend

@@ -54,6 +54,8 @@ struct Lowering {
   std::vector<Attr> mappings;
   /// The regions that have been executed so far have used these shelves.
   int64_t shelfCount = 0;
+  /// The code and the errors will be thrown away.
+  bool isSurvey = false;
 };
 
 class Project {
@@ -74,6 +76,9 @@ public:
 
   /// Adds a document that no file holds, and gives its index.
   uint32_t add(ir::Document document);
+  /// Lowers a transformation that only a run can complete, such as a template, to learn what the executable
+  /// needs for it: children and libraries.
+  void survey(const Setting &root);
 
   void remark(std::string subject, Location location, std::string text) {
     remarks.push_back({std::move(subject), location, std::move(text)});

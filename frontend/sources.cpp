@@ -2,6 +2,7 @@
 
 #include "frontend/binding.h"
 #include "frontend/passwords.h"
+#include "runtime/base/ascii.h"
 #include "runtime/base/error.h"
 #include "runtime/io/input_file.h"
 #include "runtime/io/path.h"
@@ -95,10 +96,21 @@ static void addNamesRead(const Setting &root, std::set<std::string> &names) {
   }
 }
 
+static bool mayReadFiles(const Setting &element) {
+  std::string kind = asciiLower(element["type"].text());
+  auto has = [&](std::string_view word) { return kind.find(word) != kind.npos; };
+  return (has("input") || has("file") || has("xml") || has("xs")) && !has("output");
+}
+
 void Sources::embed() {
   std::set<std::string> namesRead;
   for (const auto &[path, root] : roots)
     addNamesRead(root, namesRead);
+  // The name may reach the reader in a field or a variable, from another step or document.
+  if (std::ranges::none_of(roots, [](const auto &file) {
+        return std::ranges::any_of(stepsOrEntries(file.second), mayReadFiles);
+      }))
+    namesRead.clear();
   Attr embedded = Attr::list();
   for (const auto &[path, root] : roots) {
     bool isData = namesRead.contains("") || namesRead.contains(std::string(baseName(path)));

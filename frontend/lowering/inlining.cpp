@@ -19,33 +19,12 @@ static void carryMatches(Project &project, const std::vector<std::string> &paths
     if (std::ranges::count(files, path) > 0)
       continue;
     Diagnostics::Mark start = project.diagnostics.mark();
-    if (std::optional<Setting> root = project.sources->open(path, {})) {
+    if (std::optional<Setting> root = project.sources->open(path, {}); root && root->tag() != "job") {
       files.push_back(path);
-      carryChildrenOf(project, *root);
+      project.survey(*root);
     }
     project.diagnostics.rollBack(start);
   }
-}
-
-void carryChildrenOf(Project &project, const Setting &root) {
-  if (!project.search)
-    return;
-  Diagnostics::Mark start = project.diagnostics.mark();
-  project.search->learnDefaults(root);
-  for (const Setting &step : root.all("step")) {
-    if (!step["specification_method"].exists() && !step["mappings"].exists())
-      continue;
-    std::string type = step["type"].text();
-    bool isJob = type == "JobExecutor";
-    std::optional<ChildName> child =
-        readChildName(step, isJob ? "job_name" : "trans_name", "directory_path", isJob);
-    if (child && type.ends_with("Executor"))
-      for (const std::string &path : project.search->find(*child).paths)
-        project.tryToLoad(path, child->where.location());
-    else if (child)
-      carryMatches(project, project.search->find(*child).paths);
-  }
-  project.diagnostics.rollBack(start);
 }
 
 static std::optional<std::string> findTransformation(Step &step, const ChildName &child) {

@@ -27,9 +27,6 @@ struct Inlining {
 /// which file it is.
 std::optional<Setting> openTransformation(Step &step, const ChildName &child);
 
-/// Has the executable carry what a transformation that is lowered only at run time calls.
-void carryChildrenOf(Project &project, const Setting &root);
-
 void inlineTransformation(Step &step, const Setting &root, Inlining &inlining);
 
 /// Executes all the steps that the rows come from, in the middle of lowering. Each of `wanted` is the result

@@ -74,7 +74,7 @@ private:
     settings.set("groupsByField", !name.empty());
     std::optional<size_t> position = b.row.indexOf(name);
     if (!name.empty() && !position)
-      b.row.find(step["group_field"]);
+      step["group_field"].error("unknown-field", "reads field `" + name + "`, which its input lacks");
     if (name.empty() || !position)
       return b.boolean(false);
     Field field = materialize(b, b.row.fields[*position]);

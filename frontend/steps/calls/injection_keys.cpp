@@ -95,6 +95,16 @@ constexpr Group groups[] = {
      "CONCAT_PRECISION#precision CONCAT_CURRENCY=currency CONCAT_DECIMAL=decimal CONCAT_GROUP=group "
      "CONCAT_TRIM=trim_type CONCAT_NULL=nullif",
      true},
+    {"ExcelInput", "", "SPREADSHEET_TYPE=spreadsheet_type"},
+    {"ExcelInput", "file/name", "FILENAME="},
+    {"ExcelInput", "file/filemask", "FILEMASK="},
+    {"ExcelInput", "file/exclude_filemask", "EXCLUDE_FILEMASK="},
+    {"ExcelInput", "file/file_required", "FILE_REQUIRED?"},
+    {"ExcelInput", "file/include_subfolders", "INCLUDE_SUBFOLDERS?"},
+    {"ExcelInput", "sheets/sheet", "SHEET_NAME=name SHEET_START_ROW#startrow SHEET_START_COL#startcol"},
+    {"ExcelInput", "fields/field",
+     "NAME=name TYPE=type LENGTH#length PRECISION#precision TRIM_TYPE=trim_type FORMAT=format "
+     "CURRENCY=currency DECIMAL=decimal GROUP=group REPEAT?repeat"},
     {"SelectValues", "", "SELECT_UNSPECIFIED?fields/select_unspecified"},
     {"SelectValues", "fields/field",
      "FIELD_NAME=name FIELD_RENAME=rename FIELD_LENGTH#length FIELD_PRECISION#precision"},

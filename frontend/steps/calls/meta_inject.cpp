@@ -57,9 +57,10 @@ public:
       return;
     for (const Setting &mapping : mappings)
       injections.push_back(readTarget(*root, mapping).value_or(Injection()));
-    if (project.search) {
+    // A template may inject itself, by way of others.
+    if (project.search && std::ranges::count(project.lowering->files, pathOf(*root)) == 1) {
       checkStepKinds(project, *root);
-      carryChildrenOf(project, *root);
+      project.survey(*root);
     }
     if (!readValues())
       return;
