@@ -1,7 +1,9 @@
 #include "runtime/quickjs/engine.h"
 
+#include "runtime/javascript/numbers.h"
 #include "runtime/quickjs/compile.h"
 #include "runtime/quickjs/java_bridge.h"
+#include "runtime/quickjs/property_order.h"
 
 #include <sys/resource.h>
 
@@ -61,6 +63,9 @@ Str Engine::text(JSValue value, Arena &arena) {
 }
 
 double Engine::number(JSValue value) {
+  // Rhino reads `0b1` and `0x1Fz` unlike QuickJS.
+  if (JS_IsString(value) || JS_GetClassID(value) == StringWrapperClass)
+    return javascript::textNumber(text(value));
   double result;
   checked(JS_ToFloat64(js, &result, value));
   return result;

@@ -28,6 +28,32 @@ Handle scriptValueOf(Engine &engine, Value value, Type type) {
   }
 }
 
+Handle scriptValueOf(Engine &engine, const javascript::Item &item) {
+  using javascript::Kind;
+  if (item.kind() == Kind::Array || item.kind() == Kind::Object)
+    return scriptValueOf(engine, *static_cast<const javascript::Table *>(item.value.object));
+  return item.kind() == Kind::Null ? Handle::null()
+                                   : scriptValueOf(engine, item.value, javascript::storageOf(item.tag));
+}
+
+Handle scriptValueOf(Engine &engine, const javascript::Table &table) {
+  if (table.isArray) {
+    Handle array = engine.array();
+    for (size_t index = 0; const javascript::Item &item : table.denseItems())
+      engine.putItem(array, index++, scriptValueOf(engine, item));
+    return array;
+  }
+  Handle object = engine.own(JS_NewObject(engine.js));
+  for (const auto &[key, item] : table.properties()) {
+    Handle value = scriptValueOf(engine, item);
+    JSAtom name = engine.atom(key);
+    int status = JS_DefinePropertyValue(engine.js, object, name, value.release(), JS_PROP_C_W_E);
+    JS_FreeAtom(engine.js, name);
+    checked(status);
+  }
+  return object;
+}
+
 static bool isNumeric(JSValue value) {
   return JS_IsNumber(value) || JS_GetClassID(value) == NumberWrapperClass;
 }

@@ -1,10 +1,13 @@
-// JSON.stringify, which in Rhino keeps the order of numeric keys and leaves lone surrogates alone.
+// JSON as in Rhino, which reads `010`, keeps the order of numeric keys, and leaves lone surrogates alone.
+#include "runtime/quickjs/fields.h"
 #include "runtime/quickjs/java_bridge.h"
 #include "runtime/quickjs/property_order.h"
 #include "runtime/text/wtf8.h"
 
 #include <algorithm>
 #include <cmath>
+
+extern "C" ktrc::Builtin::Function ktrc_js_parse_json;
 
 namespace ktrc::quickjs {
 namespace {
@@ -180,7 +183,22 @@ private:
 
 } // namespace
 
+static Handle parseJson(Engine &engine, const Call &call) {
+  using javascript::Kind, javascript::makeShape;
+  Value text = engine.textValue(call[0]), item;
+  {
+    HeapScope scratch(engine.context, nullptr);
+    item = engine.invoke(ktrc_js_parse_json, {text, Value::ofInteger(makeShape(Kind::Array, Type::Object)),
+                                              Value::ofInteger(makeShape(Kind::Object, Type::Object))});
+  }
+  Handle value = scriptValueOf(engine, *static_cast<const javascript::Item *>(item.object));
+  return JS_IsFunction(engine.js, call[1]) ? engine.callPrelude("revive", {value, call[1]})
+                                           : std::move(value);
+}
+
 void addJson(Engine &engine) {
+  engine.defineMethod(engine.get(engine.global, "JSON"), "parse",
+                      [&](const Call &call) { return parseJson(engine, call); });
   engine.defineMethod(engine.get(engine.global, "JSON"), "stringify",
                       [&engine, toJson = engine.atom("toJSON")](const Call &call) {
                         return JsonWriter(engine, toJson, call[1], call[2]).stringify(call[0]);

@@ -1,6 +1,6 @@
 // The script's RegExp, and the methods of strings that take one, on the built-ins of the native tier.
-#include "runtime/javascript/table.h"
 #include "runtime/number/java_number.h"
+#include "runtime/quickjs/fields.h"
 #include "runtime/quickjs/java_bridge.h"
 
 extern "C" ktrc::Builtin::Function ktrc_js_regex_copy, ktrc_js_regex_exec, ktrc_js_regex_flags,
@@ -71,8 +71,9 @@ public:
     uint32_t limit = INT32_MAX;
     if (!JS_IsUndefined(call[1]))
       checked(JS_ToUint32(engine.js, &limit, call[1]));
-    return arrayOf(*tableIn(invoke(
-        ktrc_js_regex_split, {objectOf(call[0]), engine.textValue(call.self), Value::ofInteger(limit)})));
+    return scriptValueOf(
+        engine, *tableIn(invoke(ktrc_js_regex_split,
+                                {objectOf(call[0]), engine.textValue(call.self), Value::ofInteger(limit)})));
   }
 
   Handle replace(const Call &call) {
@@ -133,29 +134,17 @@ private:
     latestFrom = from;
   }
 
-  Handle valueOf(const Item &item) {
-    if (item.kind() == javascript::Kind::String)
-      return engine.string(item.value.text());
-    return item.kind() == javascript::Kind::Number ? Handle::number(item.value.number) : Handle();
-  }
-
-  Handle arrayOf(const Table &table) {
-    Handle array = engine.array();
-    for (size_t index = 0; const Item &item : table.denseItems())
-      engine.putItem(array, index++, valueOf(item));
-    return array;
-  }
-
   Handle matchBy(Builtin::Function *builtin, JSValue regex, JSValue given, int64_t from) {
     Handle subject = stringOf(given);
     const Table *groups = tableIn(invoke(builtin, {objectOf(regex), engine.textValue(subject)}));
     if (!groups)
       return Handle::null();
     remember(regex, subject, from);
-    Handle array = arrayOf(*groups);
+    Handle array = scriptValueOf(engine, *groups);
     if (!groups->properties().empty()) {
       checked(JS_DefinePropertyValue(engine.js, array, indexName,
-                                     valueOf(groups->properties()[0].item).release(), JS_PROP_C_W_E));
+                                     scriptValueOf(engine, groups->properties()[0].item).release(),
+                                     JS_PROP_C_W_E));
       checked(JS_DefinePropertyValue(engine.js, array, inputName, subject.release(), JS_PROP_C_W_E));
     }
     return array;
@@ -172,7 +161,7 @@ private:
       owned.clear();
       arguments.clear();
       for (const Item &item : items.first(items.size() - 1))
-        arguments.push_back(owned.emplace_back(valueOf(item)));
+        arguments.push_back(owned.emplace_back(scriptValueOf(engine, item)));
       arguments.push_back(subject);
       remember(regex, subject, static_cast<int64_t>(items[items.size() - 2].value.number));
       Handle piece = engine.own(

@@ -177,6 +177,8 @@ bool ScriptRunner::checkStatus() {
 Value ScriptRunner::valueOf(const Output &output, size_t position, std::span<const Value> fields) {
   if (output.variable != JS_ATOM_NULL) {
     Handle value = engine.get(engine.global, output.variable);
+    if (JS_IsUndefined(value) && !checked(JS_HasProperty(engine.js, engine.global, output.variable)))
+      fail("the script has not set it");
     if (isCompatible && JS_IsObject(value))
       value = engine.callPrelude("resultOfValue", {value, engine.string(typeName(output.type))});
     return resultOf(engine, value, output.type, *batchArena);

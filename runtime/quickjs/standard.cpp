@@ -11,6 +11,8 @@ extern "C" ktrc::Builtin::Function ktrc_js_decode_uri, ktrc_js_encode_uri, ktrc_
 namespace ktrc::quickjs {
 
 static void addGlobalFunctions(Engine &engine) {
+  engine.defineMethod(engine.global, "isNaN",
+                      [&](const Call &call) { return Handle::of(std::isnan(engine.number(call[0]))); });
   engine.defineMethod(engine.global, "parseFloat", [&](const Call &call) {
     return Handle::number(engine.invoke(ktrc_js_parse_float, {engine.textValue(call[0])}).number);
   });

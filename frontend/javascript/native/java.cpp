@@ -134,7 +134,21 @@ JsValue Compiler::callJava(const JsValue &object, const std::string &name, const
         });
   }
 
-  return withJavaArguments(arguments, {}, [&](std::vector<JavaValue> converted) {
+  // A numeric field is an object, which Rhino would rather pass as text: `append(field)` gives "7", not
+  // "7.0".
+  auto isNumericField = [](Shape shape) { return isWrapper(shape) && kindOf(shape) == Kind::Number; };
+  Arguments passed = arguments;
+  for (size_t i = 0; i < passed.size(); ++i) {
+    auto takesText = [&](const java::Member *member) {
+      return member->parameters.size() == passed.size() && member->parameters[i] == &java::type("String");
+    };
+    if (passed[i].shapes.any(isNumericField) && std::ranges::any_of(members, takesText))
+      passed[i] = dispatch(arguments[i], [&](const JsValue &single) {
+        return isNumericField(single.shape()) ? of(stringShape, toText(single)) : single;
+      });
+  }
+
+  return withJavaArguments(passed, {}, [&](std::vector<JavaValue> converted) {
     std::vector<const JavaType *> types;
     std::string spelt;
     for (const JavaValue &argument : converted)

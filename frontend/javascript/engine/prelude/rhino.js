@@ -44,6 +44,21 @@ host.describeError = (thrown) => {
   return place ? `${text} (line ${place.slice(colon + 1)} of \`${place.slice(0, colon)}\`)` : text;
 };
 
+host.revive = (value, reviver) => {
+  const visit = (holder, key) => {
+    const member = holder[key];
+    for (const name of typeof member == "object" && member ? keys(member) : []) {
+      const revived = visit(member, name);
+      if (revived === undefined)
+        delete member[name];
+      else
+        member[name] = revived;
+    }
+    return reviver.call(holder, key, member);
+  };
+  return visit({"": value}, "");
+};
+
 // Loops.
 
 host.withKeysInOrder = (object) => new Proxy(object, {ownKeys: keys});
@@ -67,7 +82,13 @@ defineProperty(Date.prototype, Symbol.toPrimitive, {
 });
 
 const equalIgnoringCase = host.builtin("string.equal_ignoring_case");
+const makeCollator = host.builtin("key.collator"), collate = host.builtin("key.collate"), identical = 3;
+let collator;
 host.define(String.prototype, {
+  localeCompare(other) {
+    const [left, right] = [this, other].map((text) => collate(collator ??= makeCollator(identical), String(text)));
+    return (left > right) - (left < right);
+  },
   equals(other) { return String(this) === String(other); },
   equalsIgnoreCase(other) { return equalIgnoringCase(String(this), String(other)); },
 });

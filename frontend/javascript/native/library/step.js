@@ -16,8 +16,9 @@ function stepGlobal_getProcessCount(which) {
   return letter == "r" ? $rowsRead() : letter == "w" ? $rowsWritten() : 0;
 }
 // Pairs of a match and a result, and perhaps a default. A field, being an object, matches nothing.
-function stepGlobal_decode(value) {
-  if (value == null) return value;
+function stepGlobal_decode(value, first) {
+  if (value === null || first === null) return null;
+  if (value === undefined || first === undefined) return undefined;
   var result = value, isFound = false, takesNext = false, position = 0, count = $count();
   $each(1, function (argument) {
     position++;
