@@ -44,9 +44,11 @@ std::optional<Setting> Sources::open(const std::string &path, Location reference
   }
   std::string shown = documents.empty() ? path : shortened(absolute);
   std::optional<Setting> root = parse(shown, bytes);
-  if (root && !project.running)
-    if (std::optional<std::string> clean = withoutPasswords(*root, project.secrets))
-      root = parse(shown, cleanTexts[absolute] = *clean);
+  if (root && !project.running) {
+    // The search for passwords consumes every setting, so lowering needs a fresh tree even if it finds none.
+    std::optional<std::string> clean = withoutPasswords(*root, project.secrets);
+    root = parse(shown, clean ? cleanTexts[absolute] = *clean : bytes);
+  }
   contents[absolute] = std::move(bytes);
   if (root)
     roots.emplace(absolute, *root);
