@@ -1,4 +1,5 @@
 // JSON as in Rhino, which reads `010`, keeps the order of numeric keys, and leaves lone surrogates alone.
+#include "runtime/javascript/numbers.h"
 #include "runtime/quickjs/fields.h"
 #include "runtime/quickjs/java_bridge.h"
 #include "runtime/quickjs/property_order.h"
@@ -112,6 +113,8 @@ private:
       writeContainer(value);
     else if (JS_IsNumber(value) && !std::isfinite(engine.number(value)))
       append("null");
+    else if (JS_IsNumber(value))
+      javascript::appendNumber(arena, out, engine.number(value));
     else
       withText(value, [&](Str text) { append(text); });
     return true;
