@@ -1,4 +1,6 @@
 // OpenDocument. All sheets lie in one part, which is streamed up to the one that is wanted.
+//
+// As in Kettle, a date loses its time of day, and the paragraphs of a cell are joined with nothing between.
 #include "runtime/base/split.h"
 #include "runtime/base/text_builder.h"
 #include "runtime/sheets/package.h"
@@ -93,7 +95,7 @@ private:
       parser.failHere("a cell's date is malformed");
     auto days = static_cast<double>(daysOf({part(0), part(1), part(2)}) + epochSerial);
     // Numbered as the other formats do, which have a 29th of February 1900.
-    return (days < 61 ? days - 1 : days) + dayFraction(std::span(parts).subspan(3));
+    return days < 61 ? days - 1 : days;
   }
 
   Cell readCell() {
@@ -116,7 +118,6 @@ private:
   Str readParagraphs() {
     constexpr int64_t mostBlanks = 32767;
     TextBuilder text = TextBuilder::start(rowBytes, 64);
-    bool isFirst = true;
     for (size_t depth = parser.depth(); parser.depth() >= depth;) {
       Event event = parser.next();
       Str name = event == Event::Start ? xml::localPart(parser.name) : "";
@@ -126,7 +127,7 @@ private:
         parser.skipElement();
       else if (name == "s")
         text.append(rowBytes, std::string(countOf("c", mostBlanks), ' '));
-      else if (name == "tab" || name == "line-break" || (name == "p" && !std::exchange(isFirst, false)))
+      else if (name == "tab" || name == "line-break")
         text.append(rowBytes, name == "tab" ? '\t' : '\n');
     }
     return text.finish(rowBytes);

@@ -3,9 +3,7 @@
 #include "runtime/engine/operator.h"
 #include "runtime/io/path.h"
 #include "runtime/io/time_stamp.h"
-#include "runtime/secrets/secrets.h"
 #include "runtime/sheets/editor.h"
-#include "runtime/sheets/password_hash.h"
 #include "runtime/text/wtf8.h"
 
 #include <algorithm>
@@ -13,6 +11,15 @@
 
 namespace ktrc::sheets {
 namespace {
+
+/// The 16 bits that a protected sheet keeps of its password. Zero for none.
+constexpr uint16_t passwordHash(std::string_view password) {
+  auto rotated = [](unsigned bits) { return (bits >> 14 & 1) | (bits << 1 & 0x7FFF); };
+  unsigned hash = 0;
+  for (auto byte = password.rbegin(); byte != password.rend(); ++byte)
+    hash = rotated(hash) ^ static_cast<unsigned char>(*byte);
+  return password.empty() ? 0 : static_cast<uint16_t>(rotated(hash) ^ password.size() ^ 0xCE4B);
+}
 
 class SheetWriter final : public Operator {
 public:
@@ -139,7 +146,7 @@ private:
     }
     int64_t rowsThere = editor->openSheet(sheet);
     if (const Attr &password = settings["password"]; password.isSet())
-      editor->protectSheet(password.text().empty() ? password.integer() : passwordHash(revealPassword(password.text(), step.variables)));
+      editor->protectSheet(passwordHash(step.variables.expand(password.text())));
 
     bool continues = isReused && sheetExisted, appends = settings["appends"].flag();
     next = expanded("start").empty() ? Position() : positionOf(expanded("start"));

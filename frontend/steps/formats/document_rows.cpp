@@ -59,7 +59,7 @@ public:
       for (size_t i = 0; i < cellCount; ++i) {
         auto [field, isMissing] = convertCell(b, fields[i], raw.fields[i].value);
         b.row.add(field.meta,
-                  fields[i]["repeat"].flag(true) ? repeated(b, field.value, isMissing) : field.value);
+                  isMissing != Ref::None && fields[i]["repeat"].flag(true) ? repeated(b, field.value, isMissing) : field.value);
         if (!converted.empty())
           b.set(converted[i], b.row.fields.back().value);
       }

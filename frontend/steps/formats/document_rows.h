@@ -25,7 +25,7 @@ struct DocumentFormat {
 
 struct ConvertedCell {
   Field field;
-  /// Whether a field that repeats takes the previous value instead.
+  /// Whether a field that repeats takes the previous value instead. None where fields cannot repeat.
   ir::Ref isMissing;
 };
 

@@ -1,9 +1,6 @@
 #include "frontend/steps/sheets/sheet_writing.h"
 
 #include "frontend/lowering/values.h"
-#include "runtime/base/variables.h"
-#include "runtime/secrets/secrets.h"
-#include "runtime/sheets/password_hash.h"
 #include "frontend/steps/text/field_formats.h"
 
 namespace ktrc::frontend {
@@ -29,10 +26,8 @@ static void readFile(const Setting &file, Attr &settings) {
       .set("splitEvery", file["splitevery"].integer(0))
       .set("waitsForRow", file["do_not_open_newfile_init"].flag())
       .set("sizesColumns", file["autosizecolums"].flag());
-  // Only the hash of a literal password goes into the executable.
-  std::string password = revealPassword(file["password"].text(), {});
-  if (file["protect_sheet"].flag())
-    settings.set("password", Variables::hasReferences(password) ? Attr(password) : Attr(sheets::passwordHash(password)));
+  if (std::string password = file["password"].text(); file["protect_sheet"].flag())
+    settings.set("password", password);
 }
 
 void writeSheet(Step &step, Attr settings, ColumnMaker makeColumn) {

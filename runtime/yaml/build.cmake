@@ -1,0 +1,1 @@
+ktrc_runtime_archives(yaml)
