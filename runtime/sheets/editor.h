@@ -42,6 +42,8 @@ public:
   virtual std::vector<std::string> sheetNames() const = 0;
   /// Makes the sheet at `index`, which may be one past the last, empty or a copy of another.
   virtual void replaceSheet(size_t index, const std::string &name, std::optional<size_t> original) = 0;
+  /// Makes whatever opens the workbook compute its formulas anew.
+  virtual void invalidateResults() = 0;
   virtual void hideSheet(size_t index) = 0;
   virtual void activateSheet(size_t index) = 0;
   virtual std::optional<StyleId> styleAt(size_t sheet, Position position) = 0;

@@ -138,6 +138,8 @@ private:
     auto [sheet, sheetExisted] = prepareSheet(!model.empty());
     if (settings["activates"].flag() || editor->sheetNames().size() == 1)
       editor->activateSheet(sheet);
+    if (settings["recalculates"].flag())
+      editor->invalidateResults();
     titleStyles.clear();
     rowStyles.clear();
     for (const Attr &column : columns) {

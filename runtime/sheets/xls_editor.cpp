@@ -139,6 +139,14 @@ public:
     book.sheets[index] = {name, 0, std::move(records)};
   }
 
+  void invalidateResults() override {
+    constexpr u16 alwaysAndOnLoad = 3;
+    for (Sheet &sheet : book.sheets)
+      for (Record &record : sheet.records)
+        if (record.id == Formula)
+          writeAt<u16>(record.data, 14, readAt<u16>(record.data, 14) | alwaysAndOnLoad);
+  }
+
   void hideSheet(size_t index) override { book.sheets[index].state |= 1; }
 
   void activateSheet(size_t index) override {

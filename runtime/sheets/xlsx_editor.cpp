@@ -99,6 +99,14 @@ public:
     contentOf(index).child("sheetViews").child("sheetView").remove_attribute("tabSelected");
   }
 
+  void invalidateResults() override {
+    for (size_t i = 0; i < sheets.size(); ++i)
+      for (xml_node row : contentOf(i).child("sheetData"))
+        for (xml_node cell : row)
+          if (cell.child("f"))
+            cell.remove_child("v");
+  }
+
   void hideSheet(size_t index) override { attribute(sheets[index], "state") = "hidden"; }
 
   void activateSheet(size_t index) override {

@@ -18,7 +18,7 @@
 namespace ktrc::yaml {
 namespace {
 
-enum Kind : char { Text = 's', Whole = 'i', Fraction = 'f', Truth = 'b', Moment = 'd' };
+constexpr char Text = 's', Whole = 'i', Fraction = 'f', Truth = 'b', Moment = 'd';
 
 bool isOneOf(Str text, std::initializer_list<Str> words) {
   return std::ranges::any_of(words, [&](Str word) { return equalsIgnoringAsciiCase(text, word); });

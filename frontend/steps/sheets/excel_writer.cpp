@@ -21,9 +21,9 @@ static SheetColumn makeColumn(StageBuilder &b, const Field &field, const Setting
 
 static void lowerExcelWriter(Step &step) {
   Setting file = step["file"], model = step["template"];
-  // Rows are always streamed, and whatever opens the workbook is asked to recalculate it.
+  // Rows are always streamed. Kettle saves the writing method twice, and never uses the protector's name.
   file.ignore({"stream_data", "protected_by"});
-  step.settings().ignore({"forceFormulaRecalculation", "rowWritingMethod"});
+  step.settings().ignore({"rowWritingMethod"});
   bool replacesSheet = file["if_sheet_exists"].choice({"reuse", "new"}) == 1, header = step["header"].flag();
   std::string modelSheet = model["sheetname"].text();
   writeSheet(step,
@@ -41,6 +41,7 @@ static void lowerExcelWriter(Step &step) {
                          {"header", header},
                          {"headerWhenContinuing", !step["appendOmitHeader"].flag() && header},
                          {"countsTitles", true},
+{"recalculates", step["forceFormulaRecalculation"].flag()},
                          {"keepsStyles", step["leaveExistingStylesUnchanged"].flag()},
                          {"createsFolder", true}}),
              makeColumn);
