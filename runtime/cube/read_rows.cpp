@@ -5,7 +5,6 @@
 #include "runtime/io/path.h"
 #include "runtime/number/big_number.h"
 
-
 namespace ktrc::cube {
 namespace {
 
@@ -59,7 +58,9 @@ public:
   }
 
 private:
-  [[noreturn]] void refuse(Str cause) const { fail("cannot read the cube file '{}' at byte {}: {}", file.path(), passed + at, cause); }
+  [[noreturn]] void refuse(Str cause) const {
+    fail("cannot read the cube file '{}' at byte {}: {}", file.path(), passed + at, cause);
+  }
 
   bool fill(size_t count) {
     constexpr size_t piece = size_t{1} << 16;
@@ -86,7 +87,9 @@ private:
       description.set("source", field(false));
     for (auto [name, form] : members) {
       std::optional<Str> found = form == 't' ? text() : std::nullopt;
-      description.set(name, form == 'i' ? Attr(number<int32_t>()) : form == 'f' ? Attr(number<bool>()) : Attr(found.value_or("")));
+      description.set(name, form == 'i'   ? Attr(number<int32_t>())
+                            : form == 'f' ? Attr(number<bool>())
+                                          : Attr(found.value_or("")));
     }
     return description;
   }

@@ -55,7 +55,8 @@ private:
       return;
     if (holdsBytes(type))
       return putText(type == Type::BigNumber ? big::toString(arena, {value.text()})
-                     : type == Type::String  ? Encoding::utf8().encode(arena, value.text()) : value.text());
+                     : type == Type::String  ? Encoding::utf8().encode(arena, value.text())
+                                             : value.text());
     put(value.integer, type == Type::Boolean ? 1 : 8);
     if (type == Type::Timestamp)
       put(floorModulo(value.integer, millisPerSecond) * 1000000 + value.size, 4);

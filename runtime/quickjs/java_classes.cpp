@@ -1,5 +1,6 @@
 // The members of Java's classes, as functions and properties. A class gets them when a script first meets it.
 #include "runtime/base/ascii.h"
+#include "runtime/java/foreign.h"
 #include "runtime/quickjs/java_bridge.h"
 #include "runtime/quickjs/property_order.h"
 
@@ -78,6 +79,8 @@ private:
 };
 
 static void gatherNames(const JavaType &type, std::set<std::string_view> &names) {
+  if (java::foreignClasses)
+    java::foreignClasses->defineMembers(type);
   for (const Member &member : type.members)
     if (member.kind != Member::Kind::Constructor)
       names.insert(member.name);

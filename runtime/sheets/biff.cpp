@@ -29,14 +29,16 @@ Book Book::read(const std::string &path) {
   try {
     CompoundFile file(bytes);
     if (!file.has("Workbook"))
-      fail("{}", file.has("Book") ? "it is of Excel 95 or older; save it in a later format"
-                 : file.has("EncryptedPackage") ? "it is encrypted" : "it is another kind of Office file");
+      fail("{}", file.has("Book")               ? "it is of Excel 95 or older; save it in a later format"
+                 : file.has("EncryptedPackage") ? "it is encrypted"
+                                                : "it is another kind of Office file");
     std::string stream = file.read("Workbook");
     Book book{readSubstream(stream, 0), {}, file.has("_VBA_PROJECT_CUR")};
     Arena arena;
     for (const Record &record : book.globals)
       if (record.id == BoundSheet)
-        book.sheets.push_back({std::string(StringReader({&record, 1}, 6).read<uint8_t>(arena)), readAt<uint16_t>(record.data, 4),
+        book.sheets.push_back({std::string(StringReader({&record, 1}, 6).read<uint8_t>(arena)),
+                               readAt<uint16_t>(record.data, 4),
                                readSubstream(stream, readAt<uint32_t>(record.data, 0))});
     return book;
   } catch (const Error &error) {
@@ -98,7 +100,8 @@ std::pair<std::string, size_t> encodeString(Str text) {
     return {std::string(1, 0).append(text), text.size()};
   Arena arena;
   std::u16string_view units = toUtf16(arena, arena.copy(text));
-  return {std::string(1, 1).append(reinterpret_cast<const char *>(units.data()), 2 * units.size()), units.size()};
+  return {std::string(1, 1).append(reinterpret_cast<const char *>(units.data()), 2 * units.size()),
+          units.size()};
 }
 
 } // namespace ktrc::sheets::biff

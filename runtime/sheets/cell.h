@@ -42,7 +42,8 @@ struct Cell {
 
   /// A number under a date format is a date, unless it is negative.
   static Cell numeric(double number, bool hasDateFormat, bool countsFrom1904) {
-    return hasDateFormat && number >= 0 ? Cell{Kind::Date, number + (countsFrom1904 ? serialOf1904 : 0)} : Cell{Kind::Number, number};
+    return hasDateFormat && number >= 0 ? Cell{Kind::Date, number + (countsFrom1904 ? serialOf1904 : 0)}
+                                        : Cell{Kind::Number, number};
   }
 
   Kind kind = Kind::Blank;

@@ -22,7 +22,8 @@ static Date dateOf(const TimeZone &zone, Bytes cell, bool asJxl) noexcept {
   double serial = std::fmin(numberOf(cell), 1e9), days = std::floor(serial);
   int64_t unit = asJxl ? millisPerSecond : 1;
   int64_t day = static_cast<int64_t>(days) - epochSerial + (days < firstTrueSerial && !(asJxl && days == 0));
-  return {zone.fromWall(day * millisPerDay + std::llround((serial - days) * millisPerDay / static_cast<double>(unit)) * unit)};
+  return {zone.fromWall(day * millisPerDay +
+                        std::llround((serial - days) * millisPerDay / static_cast<double>(unit)) * unit)};
 }
 KTRC_BUILTIN(cell_is, isKind, Pure);
 KTRC_BUILTIN(cell_text, textOf, Pure);
@@ -32,9 +33,15 @@ KTRC_BUILTIN(cell_date, dateOf, PerRun);
 
 static Bytes packed(Context &context, Cell cell) { return {cell.pack(context.arena).text()}; }
 template <Kind kind>
-static Bytes ofText(Context &context, Str text) noexcept { return packed(context, {kind, 0, text}); }
-static Bytes ofNumber(Context &context, double number) noexcept { return packed(context, {Kind::Number, number}); }
-static Bytes ofTruth(Context &context, bool truth) noexcept { return packed(context, {Kind::Boolean, truth ? 1.0 : 0.0}); }
+static Bytes ofText(Context &context, Str text) noexcept {
+  return packed(context, {kind, 0, text});
+}
+static Bytes ofNumber(Context &context, double number) noexcept {
+  return packed(context, {Kind::Number, number});
+}
+static Bytes ofTruth(Context &context, bool truth) noexcept {
+  return packed(context, {Kind::Boolean, truth ? 1.0 : 0.0});
+}
 static Bytes ofDate(Context &context, const TimeZone &zone, Date date) noexcept {
   double serial = static_cast<double>(zone.toWall(date.millis) + epochSerial * millisPerDay) / millisPerDay;
   return packed(context, {Kind::Date, serial >= 1 && serial < firstTrueSerial ? serial - 1 : serial});

@@ -63,7 +63,9 @@ private:
     return false;
   }
 
-  int64_t countOf(Str attribute, int64_t most) const { return std::clamp<int64_t>(integerIn(attributeOf(parser, attribute), 1), 1, most); }
+  int64_t countOf(Str attribute, int64_t most) const {
+    return std::clamp<int64_t>(integerIn(attributeOf(parser, attribute), 1), 1, most);
+  }
 
   void readCells() {
     rowBytes.reset();
@@ -145,6 +147,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Workbook> openOds(Package package) { return std::make_unique<OdsWorkbook>(std::move(package)); }
+std::unique_ptr<Workbook> openOds(Package package) {
+  return std::make_unique<OdsWorkbook>(std::move(package));
+}
 
 } // namespace ktrc::sheets

@@ -23,7 +23,8 @@ std::unique_ptr<InputFile> Package::open(Str part) const {
   if (!entry)
     fail("'{}' is no whole workbook: it lacks {}", path, part.empty() ? "its main part" : part);
   if (entry->size > harmlessSize && entry->size / tightestPacking > entry->packedSize)
-    fail("'{}' is refused as a zip bomb: {} unpacks from {} to {} bytes", path, part, entry->packedSize, entry->size);
+    fail("'{}' is refused as a zip bomb: {} unpacks from {} to {} bytes", path, part, entry->packedSize,
+         entry->size);
   return std::make_unique<InputFile>(path, *entry);
 }
 
@@ -74,7 +75,8 @@ int64_t integerIn(Str text, int64_t fallback) {
 double numberIn(xml::Parser &parser, Str text) {
   text = trimAscii(text);
   double number = 0;
-  if (auto [end, problem] = std::from_chars(text.begin(), text.end(), number); end != text.end() || problem != std::errc())
+  if (auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
+      end != text.end() || problem != std::errc())
     parser.failHere(fmt::format("'{}' is no number", text));
   return number;
 }

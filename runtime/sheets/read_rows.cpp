@@ -1,5 +1,5 @@
-// The operator `sheets.read`. A row holds its packed cells, the sheet's name, a number that differs from sheet
-// to sheet, and the row's number in the sheet.
+// The operator `sheets.read`. A row holds its packed cells, the sheet's name, a number that differs from
+// sheet to sheet, and the row's number in the sheet.
 #include "runtime/base/ascii.h"
 #include "runtime/files/document_reader.h"
 #include "runtime/sheets/workbook.h"
@@ -16,7 +16,9 @@ public:
   std::string locate(Work &work, uint32_t origin) const override {
     std::string place = DocumentReader::locate(work, origin);
     const Value *row = origin < work.output().size ? work.output().row(origin) : nullptr;
-    return !row ? place : fmt::format("{}, sheet {}, row {}", place.substr(0, place.rfind(", row ")), row[width].text(), row[width + 2].integer);
+    return !row ? place
+                : fmt::format("{}, sheet {}, row {}", place.substr(0, place.rfind(", row ")),
+                              row[width].text(), row[width + 2].integer);
   }
 
 private:

@@ -7,7 +7,8 @@
 namespace ktrc::sheets {
 
 static bool isWordByte(char byte) {
-  return isAsciiDigit(byte) || (asciiLower(byte) >= 'a' && asciiLower(byte) <= 'z') || byte == '$' || byte == '_' || byte == '.' || byte < 0;
+  return isAsciiDigit(byte) || (asciiLower(byte) >= 'a' && asciiLower(byte) <= 'z') || byte == '$' ||
+         byte == '_' || byte == '.' || byte < 0;
 }
 
 /// A word, a quoted text or name, or one other character.
@@ -36,7 +37,8 @@ std::string shiftReferences(Str text, const RowShift &shift, bool isInSheet) {
   while (!text.empty()) {
     Str token = firstToken(text);
     text.remove_prefix(token.size());
-    std::optional<Position> position = text.starts_with('(') || text.starts_with('!') ? std::nullopt : parsePosition(token);
+    std::optional<Position> position =
+        text.starts_with('(') || text.starts_with('!') ? std::nullopt : parsePosition(token);
     if (position && meansSheet && position->row >= shift.firstRow)
       shifted.append(token.substr(0, token.find_last_not_of("0123456789") + 1))
           .append(std::to_string(std::min(position->row + 1 + shift.distance, mostRows)));

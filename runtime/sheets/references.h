@@ -11,8 +11,8 @@ struct RowShift {
   int64_t distance;
 };
 
-/// A formula or a list of ranges, with its references to those rows following them. `isInSheet` says whether a
-/// reference that names no sheet means that one.
+/// A formula or a list of ranges, with its references to those rows following them. `isInSheet` says whether
+/// a reference that names no sheet means that one.
 std::string shiftReferences(Str text, const RowShift &shift, bool isInSheet);
 
 } // namespace ktrc::sheets

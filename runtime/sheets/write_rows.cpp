@@ -3,6 +3,7 @@
 #include "runtime/engine/operator.h"
 #include "runtime/io/path.h"
 #include "runtime/io/time_stamp.h"
+#include "runtime/secrets/secrets.h"
 #include "runtime/sheets/editor.h"
 #include "runtime/text/wtf8.h"
 
@@ -43,7 +44,8 @@ public:
         writeTitles();
       for (size_t column = 0; column < columns.size(); ++column) {
         Cell cell = Cell::unpack(rows.row(i)[column]);
-        cells[column] = {cell.kind == Cell::Kind::Blank && writesNullAsText ? Cell{Cell::Kind::Text} : cell, rowStyles[column]};
+        cells[column] = {cell.kind == Cell::Kind::Blank && writesNullAsText ? Cell{Cell::Kind::Text} : cell,
+                         rowStyles[column]};
       }
       writeLine(0);
     }
@@ -85,7 +87,8 @@ private:
     std::string name = expanded("sheet"), model = expanded("templateSheet");
     if (name.empty() || utf16Length(texts.copy(name)) > 31 || name.find_first_of("/\\?*[]:") != name.npos)
       fail("'{}' cannot name a sheet: that takes 1 to 31 characters, and none of / \\ ? * [ ] :", name);
-    std::optional<size_t> existing = findSheet(name), original = model.empty() ? std::nullopt : findSheet(model);
+    std::optional<size_t> existing = findSheet(name),
+                          original = model.empty() ? std::nullopt : findSheet(model);
     if (existing && !settings["replacesSheet"].flag())
       return {*existing, true};
     if (!model.empty() && !original)
@@ -114,8 +117,9 @@ private:
     }
     if (!look.isSet())
       return format.empty() ? base : editor->deriveStyle(base, format, nullptr);
-    Look chosen{look["font"].text(), number(look["size"], 10), look["bold"].flag(), look["italic"].flag(), look["underline"].integer(),
-                look["colour"].integer(), look["background"].integer(), look["alignment"].integer(), look["rotation"].integer()};
+    Look chosen{look["font"].text(),          number(look["size"], 10),    look["bold"].flag(),
+                look["italic"].flag(),        look["underline"].integer(), look["colour"].integer(),
+                look["background"].integer(), look["alignment"].integer(), look["rotation"].integer()};
     return editor->deriveStyle(base, format, &chosen);
   }
 
@@ -144,11 +148,12 @@ private:
     rowStyles.clear();
     for (const Attr &column : columns) {
       titleStyles.push_back(styleOf(sheet, column["titleStyle"].text(), "", settings["titleLook"]));
-      rowStyles.push_back(styleOf(sheet, column["style"].text(), column["format"].text(), settings["rowLook"]));
+      rowStyles.push_back(
+          styleOf(sheet, column["style"].text(), column["format"].text(), settings["rowLook"]));
     }
     int64_t rowsThere = editor->openSheet(sheet);
     if (const Attr &password = settings["password"]; password.isSet())
-      editor->protectSheet(passwordHash(step.variables.expand(password.text())));
+      editor->protectSheet(passwordHash(revealPassword(password.text(), step.variables)));
 
     bool continues = isReused && sheetExisted, appends = settings["appends"].flag();
     next = expanded("start").empty() ? Position() : positionOf(expanded("start"));
@@ -165,7 +170,8 @@ private:
     widths.assign(columns.size(), 0);
     owesHeader = continues ? settings["headerWhenContinuing"].flag() : settings["header"].flag();
     // Without rows only the titles that the step declares are known.
-    if (!hasRow && !settings["opensAtStart"].flag() && std::exchange(owesHeader, false) && settings["declaresFields"].flag())
+    if (!hasRow && !settings["opensAtStart"].flag() && std::exchange(owesHeader, false) &&
+        settings["declaresFields"].flag())
       writeTitles();
   }
 
@@ -182,10 +188,14 @@ private:
     for (size_t i = 0; i < cells.size(); ++i) {
       auto &[cell, style] = cells[i];
       if (cell.text.size() > longestText && utf16Length(cell.text) > longestText)
-        fail("field '{}' is longer than the {} characters that a cell can hold", columns[i]["title"].text(), longestText);
+        fail("field '{}' is longer than the {} characters that a cell can hold", columns[i]["title"].text(),
+             longestText);
       if (keepsStyles && editor->hasCell({next.row, next.column + static_cast<int64_t>(i)}))
         style.reset();
-      if (size_t width = !sizesColumns ? 0 : cell.hasText() ? utf16Length(cell.text) + 1 : std::max(widthOfNumber, columns[i]["format"].text().size() + 1); width > widths[i]) {
+      if (size_t width = !sizesColumns    ? 0
+                         : cell.hasText() ? utf16Length(cell.text) + 1
+                                          : std::max(widthOfNumber, columns[i]["format"].text().size() + 1);
+          width > widths[i]) {
         widths[i] = width;
         isWider = true;
       }

@@ -16,26 +16,39 @@ using u16 = uint16_t;
 /// Cells take this style unless they say otherwise. Those before it are named styles.
 constexpr u16 plainStyle = 15;
 
-Record beginOf(u16 kind) { return {Begin, bytesOf<u16, u16, u16, u16, uint32_t, uint32_t>(0x600, kind, 0x0DBB, 1996, 0, 6)}; }
+Record beginOf(u16 kind) {
+  return {Begin, bytesOf<u16, u16, u16, u16, uint32_t, uint32_t>(0x600, kind, 0x0DBB, 1996, 0, 6)};
+}
 
 Record fontOf(const Look &look) {
   auto [name, length] = encodeString(look.font);
-  return {Font, bytesOf<u16, u16, u16, u16, u16, u8, u8, u16, u8>(look.points * 20, look.italic ? 2 : 0, look.colour ? look.colour : 0x7FFF,
-                                                                  look.bold ? 700 : 400, 0, look.underline, 0, 0, length) + name};
+  return {Font, bytesOf<u16, u16, u16, u16, u16, u8, u8, u16, u8>(
+                    look.points * 20, look.italic ? 2 : 0, look.colour ? look.colour : 0x7FFF,
+                    look.bold ? 700 : 400, 0, look.underline, 0, 0, length) +
+                    name};
 }
 
 Book newBook() {
-  Records globals = {beginOf(5), {CodePage, bytesOf<u16>(1200)},
-                     {Window1, bytesOf<u16, u16, u16, u16, u16, u16, u16, u16, u16>(0, 0, 0x4000, 0x2000, 0x38, 0, 0, 1, 600)}};
+  Records globals = {beginOf(5),
+                     {CodePage, bytesOf<u16>(1200)},
+                     {Window1, bytesOf<u16, u16, u16, u16, u16, u16, u16, u16, u16>(0, 0, 0x4000, 0x2000,
+                                                                                    0x38, 0, 0, 1, 600)}};
   globals.insert(globals.end(), 4, fontOf({"Arial"}));
   for (u16 i = 0; i <= plainStyle; ++i)
-    globals.push_back({Xf, bytesOf<u16, u16, u16, u8, u8, u16, uint64_t, u16>(0, 0, i < plainStyle ? 0xFFF5 : 1, 0x20, 0, 0, 0, 0x20C0)});
+    globals.push_back({Xf, bytesOf<u16, u16, u16, u8, u8, u16, uint64_t, u16>(
+                               0, 0, i < plainStyle ? 0xFFF5 : 1, 0x20, 0, 0, 0, 0x20C0)});
   globals.insert(globals.end(), {{Style, bytesOf<u16, u8, u8>(0x8000, 0, 0xFF)}, {BoundSheet}, {End}});
   return {std::move(globals)};
 }
 
-bool isCell(u16 id) { return std::ranges::count(std::array{Formula, ManyRk, ManyBlank, RichLabel, SharedLabel, Blank, Number, Label, BoolOrError, Rk}, id) > 0; }
-bool extendsCell(u16 id) { return id == FormulaText || id == SharedFormula || id == ArrayFormula || id == Table || id == Continue; }
+bool isCell(u16 id) {
+  return std::ranges::count(std::array{Formula, ManyRk, ManyBlank, RichLabel, SharedLabel, Blank, Number,
+                                       Label, BoolOrError, Rk},
+                            id) > 0;
+}
+bool extendsCell(u16 id) {
+  return id == FormulaText || id == SharedFormula || id == ArrayFormula || id == Table || id == Continue;
+}
 Records::iterator findRecord(Records &records, u16 id) { return std::ranges::find(records, id, &Record::id); }
 
 /// The cells of a sheet, taken out from between its other records.
@@ -88,7 +101,8 @@ struct Grid {
     for (const auto &[row, line] : lines)
       width = std::max<u16>(width, line.cells.empty() ? 0 : line.cells.rbegin()->first + 1);
     Records records = std::move(head), block;
-    records.push_back({Dimensions, bytesOf<uint32_t, uint32_t, u16, u16, u16>(0, lines.empty() ? 0 : lines.rbegin()->first + 1, 0, width, 0)});
+    records.push_back({Dimensions, bytesOf<uint32_t, uint32_t, u16, u16, u16>(
+                                       0, lines.empty() ? 0 : lines.rbegin()->first + 1, 0, width, 0)});
     for (size_t count = 0; auto &[row, line] : lines) {
       if (line.format.empty())
         line.format = bytesOf<u16, u16, u16, u16, uint32_t, u16, u16>(0, 0, 0, 0xFF, 0, 0x100, plainStyle);
@@ -129,11 +143,15 @@ public:
   }
 
   void replaceSheet(size_t index, const std::string &name, std::optional<size_t> original) override {
-    Records records = {beginOf(0x10), {Dimensions}, {Window2, bytesOf<u16, uint32_t, uint32_t, uint64_t>(0xB6, 0, 64, 0)}, {End}};
+    Records records = {beginOf(0x10),
+                       {Dimensions},
+                       {Window2, bytesOf<u16, uint32_t, uint32_t, uint64_t>(0xB6, 0, 64, 0)},
+                       {End}};
     if (original)
       records = book.sheets[*original].records;
     if (findRecord(records, Drawing) != records.end())
-      fail("the sheet {} holds pictures, charts or comments, so it cannot be copied", book.sheets[*original].name);
+      fail("the sheet {} holds pictures, charts or comments, so it cannot be copied",
+           book.sheets[*original].name);
     select(records, false);
     book.sheets.resize(std::max(book.sheets.size(), index + 1));
     book.sheets[index] = {name, 0, std::move(records)};
@@ -170,7 +188,9 @@ public:
       // There is no font 4.
       writeAt<u16>(style, 0, addGlobal(fontOf(*look), Font) + 1);
       style.replace(6, 2, bytesOf<u8, u8>(look->alignment | 0x20, look->rotation));
-      style.replace(17, 3, bytesOf<u8, u16>(look->background ? 4 : 0, look->background ? look->background | 0x2080 : 0x20C0));
+      style.replace(
+          17, 3,
+          bytesOf<u8, u16>(look->background ? 4 : 0, look->background ? look->background | 0x2080 : 0x20C0));
     }
     // All of it is its own, whatever its named style says.
     writeAt<u8>(style, 9, 0xFC);
@@ -193,8 +213,10 @@ public:
   }
 
   void protectSheet(u16 passwordHash) override {
-    std::erase_if(grid->head, [](const Record &record) { return record.id == Protect || record.id == Password; });
-    grid->head.insert(findRecord(grid->head, ColumnInfo), {{Protect, bytesOf<u16>(1)}, {Password, bytesOf(passwordHash)}});
+    std::erase_if(grid->head,
+                  [](const Record &record) { return record.id == Protect || record.id == Password; });
+    grid->head.insert(findRecord(grid->head, ColumnInfo),
+                      {{Protect, bytesOf<u16>(1)}, {Password, bytesOf(passwordHash)}});
   }
 
   void setWidths(int64_t firstColumn, std::span<const size_t> widths) override {
@@ -213,7 +235,10 @@ public:
       line.format = bytesOf<u16, u16, u16, u16, uint32_t, u16, u16>(0, 0, 0, height, 0, 0x140, plainStyle);
     for (auto column = static_cast<u16>(start.column); const auto &[cell, style] : cells) {
       Records &stored = line.cells[column];
-      std::string place = bytesOf<u16, u16, u16>(0, column++, style ? *style : stored.empty() ? plainStyle : readAt<u16>(stored[0].data, 4));
+      std::string place = bytesOf<u16, u16, u16>(0, column++,
+                                                 style            ? *style
+                                                 : stored.empty() ? plainStyle
+                                                                  : readAt<u16>(stored[0].data, 4));
       if (cell.kind == Cell::Kind::Blank && !stored.empty())
         stored[0].data.replace(0, place.size(), place);
       else
@@ -232,13 +257,15 @@ public:
     // A template's own widths stay.
     if (findRecord(grid->head, ColumnInfo) == grid->head.end())
       for (auto [column, width] : columnWidths)
-        grid->head.push_back({ColumnInfo, bytesOf<u16, u16, u16, u16, uint32_t>(column, column, width, plainStyle, 2)});
+        grid->head.push_back(
+            {ColumnInfo, bytesOf<u16, u16, u16, u16, uint32_t>(column, column, width, plainStyle, 2)});
     book.sheets[sheetIndex].records = grid->join();
 
     auto table = findRecord(book.globals, SharedStrings);
     table->data.replace(0, 8, bytesOf(readAt<uint32_t>(table->data, 0) + stringUses, stringCount));
-    book.globals.insert(std::find_if(table + 1, book.globals.end(), [](const Record &next) { return next.id != Continue; }),
-                        newStrings.begin(), newStrings.end());
+    book.globals.insert(
+        std::find_if(table + 1, book.globals.end(), [](const Record &next) { return next.id != Continue; }),
+        newStrings.begin(), newStrings.end());
     file.write(book.write());
   }
 
@@ -252,7 +279,8 @@ private:
   static void select(Records &sheet, bool isSelected) {
     constexpr u16 selectedAndShown = 0x600;
     if (auto window = findRecord(sheet, Window2); window != sheet.end())
-      writeAt<u16>(window->data, 0, (readAt<u16>(window->data, 0) & ~selectedAndShown) | (isSelected ? selectedAndShown : 0));
+      writeAt<u16>(window->data, 0,
+                   (readAt<u16>(window->data, 0) & ~selectedAndShown) | (isSelected ? selectedAndShown : 0));
   }
 
   std::vector<std::string> styles() const {
@@ -263,7 +291,8 @@ private:
     return found;
   }
 
-  /// Gives the record's position among those of its kind, adding it after the last `predecessor` if it is new.
+  /// Gives the record's position among those of its kind, adding it after the last `predecessor` if it is
+  /// new.
   int64_t addGlobal(Record added, u16 predecessor) {
     int64_t position = 0;
     for (const Record &record : book.globals) {
@@ -271,7 +300,9 @@ private:
         return position;
       position += record.id == added.id;
     }
-    auto last = std::find_if(book.globals.rbegin(), book.globals.rend(), [&](const Record &record) { return record.id == predecessor || record.id == added.id; });
+    auto last = std::find_if(book.globals.rbegin(), book.globals.rend(), [&](const Record &record) {
+      return record.id == predecessor || record.id == added.id;
+    });
     book.globals.insert(last.base(), std::move(added));
     return position;
   }
@@ -317,7 +348,8 @@ private:
       fail("formulas can be written to xlsx only");
     default:
       auto calendar = findRecord(book.globals, Date1904);
-      bool from1904 = cell.kind == Cell::Kind::Date && calendar != book.globals.end() && readAt<u16>(calendar->data, 0) != 0;
+      bool from1904 = cell.kind == Cell::Kind::Date && calendar != book.globals.end() &&
+                      readAt<u16>(calendar->data, 0) != 0;
       return {Number, place + bytesOf(cell.number - (from1904 ? serialOf1904 : 0))};
     }
   }

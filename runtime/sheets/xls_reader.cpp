@@ -1,4 +1,5 @@
-// Excel 97 to 2003. Its cells need not be stored in order, so a sheet is read whole; it has 65,536 rows at most.
+// Excel 97 to 2003. Its cells need not be stored in order, so a sheet is read whole; it has 65,536 rows at
+// most.
 #include "runtime/sheets/biff.h"
 #include "runtime/sheets/workbook.h"
 
@@ -12,7 +13,8 @@ using namespace biff;
 
 /// Thirty bits of an integer or of a double, perhaps in hundredths.
 double unpackRk(uint32_t bits) {
-  double number = bits & 2 ? static_cast<int32_t>(bits) >> 2 : std::bit_cast<double>(uint64_t{bits & ~3U} << 32);
+  double number =
+      bits & 2 ? static_cast<int32_t>(bits) >> 2 : std::bit_cast<double>(uint64_t{bits & ~3U} << 32);
   return bits & 1 ? number / 100 : number;
 }
 
@@ -26,7 +28,8 @@ public:
 
   void openSheet(size_t index) override {
     rows.clear();
-    forEachRecord(book.sheets[index].records, "sheet " + sheetNames[index], [&](std::span<const Record> rest) { readCells(rest); });
+    forEachRecord(book.sheets[index].records, "sheet " + sheetNames[index],
+                  [&](std::span<const Record> rest) { readCells(rest); });
   }
 
   bool readRow(SheetRow &row) override {

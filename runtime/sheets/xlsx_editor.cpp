@@ -72,7 +72,8 @@ public:
       sheets.push_back(sheet);
     countsFrom1904 = parts.workbook().child("workbookPr").attribute("date1904").as_bool();
     // Stored results may depend on cells that change.
-    attribute(child(parts.workbook(), "calcPr", " sheets functionGroups externalReferences definedNames "), "fullCalcOnLoad") = 1;
+    attribute(child(parts.workbook(), "calcPr", " sheets functionGroups externalReferences definedNames "),
+              "fullCalcOnLoad") = 1;
   }
 
   std::vector<std::string> sheetNames() const override {
@@ -84,13 +85,16 @@ public:
 
   void replaceSheet(size_t index, const std::string &name, std::optional<size_t> original) override {
     xml_node content = original ? contentOf(*original) : xml_node();
-    if (content.find_node([](xml_node each) { return each.attribute("r:id") && Str(each.name()) != "pageSetup"; }))
-      fail("the sheet {} holds pictures, tables, links or comments, so it cannot be copied", sheetNames()[*original]);
+    if (content.find_node(
+            [](xml_node each) { return each.attribute("r:id") && Str(each.name()) != "pageSetup"; }))
+      fail("the sheet {} holds pictures, tables, links or comments, so it cannot be copied",
+           sheetNames()[*original]);
     if (index == sheets.size()) {
       int highest = 0;
       for (xml_node sheet : sheets)
         highest = std::max(highest, sheet.attribute("sheetId").as_int());
-      attribute(sheets.emplace_back(parts.workbook().child("sheets").append_child("sheet")), "sheetId") = highest + 1;
+      attribute(sheets.emplace_back(parts.workbook().child("sheets").append_child("sheet")), "sheetId") =
+          highest + 1;
     }
     attribute(sheets[index], "name") = name.c_str();
     sheets[index].remove_attribute("state");
@@ -110,7 +114,9 @@ public:
   void hideSheet(size_t index) override { attribute(sheets[index], "state") = "hidden"; }
 
   void activateSheet(size_t index) override {
-    xml_node views = child(parts.workbook(), "bookViews", " fileVersion fileSharing workbookPr mc:AlternateContent xr:revisionPtr workbookProtection ");
+    xml_node views =
+        child(parts.workbook(), "bookViews",
+              " fileVersion fileSharing workbookPr mc:AlternateContent xr:revisionPtr workbookProtection ");
     pugi::xml_attribute active = attribute(child(views, "workbookView", ""), "activeTab");
     // Sheets that stay selected together would be edited together.
     if (active.as_ullong() != index && active.as_ullong() < sheets.size())
@@ -237,8 +243,11 @@ private:
       appendEscaped(out += "\"><f>", cell.text.substr(cell.text.starts_with('=')));
       out += "</f></c>";
     } else if (cell.kind == Cell::Kind::Text) {
-      bool hasOuterBlanks = !cell.text.empty() && (xml::isSpace(cell.text.front()) || xml::isSpace(cell.text.back()));
-      appendEscaped(out += hasOuterBlanks ? R"(" t="inlineStr"><is><t xml:space="preserve">)" : R"(" t="inlineStr"><is><t>)", cell.text);
+      bool hasOuterBlanks =
+          !cell.text.empty() && (xml::isSpace(cell.text.front()) || xml::isSpace(cell.text.back()));
+      appendEscaped(out += hasOuterBlanks ? R"(" t="inlineStr"><is><t xml:space="preserve">)"
+                                          : R"(" t="inlineStr"><is><t>)",
+                    cell.text);
       out += "</t></is></c>";
     } else if (!std::isfinite(cell.number)) {
       out += std::isnan(cell.number) ? R"(" t="e"><v>#NUM!</v></c>)" : R"(" t="e"><v>#DIV/0!</v></c>)";
@@ -259,7 +268,8 @@ private:
       if (styled.cell.kind != Cell::Kind::Blank || !cell) {
         std::string text;
         appendCell(text, column - 1, "1", styled);
-        row.element.append_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_ws_pcdata_single);
+        row.element.append_buffer(text.data(), text.size(),
+                                  pugi::parse_default | pugi::parse_ws_pcdata_single);
         cell = row.element.last_child();
       } else if (styled.style) {
         attribute(cell, "s") = *styled.style;
@@ -290,7 +300,8 @@ private:
     if (!columnWidths.empty() && !content.child("cols")) {
       xml_node columns = content.insert_child_before("cols", content.child("sheetData"));
       for (int64_t number = firstSizedColumn + 1; size_t width : columnWidths) {
-        std::string text = fmt::format(R"(<col min="{0}" max="{0}" width="{1}" customWidth="1"/>)", number++, std::min<size_t>(width, 255));
+        std::string text = fmt::format(R"(<col min="{0}" max="{0}" width="{1}" customWidth="1"/>)", number++,
+                                       std::min<size_t>(width, 255));
         columns.append_buffer(text.data(), text.size());
       }
     }
@@ -298,7 +309,8 @@ private:
     xml_node root = head.append_child("worksheet");
     for (pugi::xml_attribute each : content.attributes())
       root.append_copy(each);
-    for (xml_node before = content.first_child(); before && before != content.child("sheetData"); before = before.next_sibling())
+    for (xml_node before = content.first_child(); before && before != content.child("sheetData");
+         before = before.next_sibling())
       root.append_copy(before);
     root.append_child("sheetData");
     std::string text = xmlOf(root);

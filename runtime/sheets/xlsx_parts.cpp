@@ -11,20 +11,26 @@ namespace ktrc::sheets {
 static constexpr const char *contentTypes = "[Content_Types].xml";
 
 static constexpr std::pair<const char *, const char *> emptyWorkbook[] = {
-    {contentTypes, "<Types xmlns='" SCHEMAS "package/2006/content-types'>"
-                   "<Default Extension='rels' ContentType='application/vnd.openxmlformats-package.relationships+xml'/>"
-                   "<Override PartName='/xl/workbook.xml' ContentType='" MEDIA "sheet.main+xml'/>"
-                   "<Override PartName='/xl/styles.xml' ContentType='" MEDIA "styles+xml'/></Types>"},
-    {"_rels/.rels", "<Relationships xmlns='" SCHEMAS "package/2006/relationships'>"
-                    "<Relationship Id='main' Type='" RELATION "/officeDocument' Target='xl/workbook.xml'/></Relationships>"},
-    {"xl/_rels/workbook.xml.rels", "<Relationships xmlns='" SCHEMAS "package/2006/relationships'>"
-                                   "<Relationship Id='styles' Type='" RELATION "/styles' Target='styles.xml'/></Relationships>"},
-    {"xl/workbook.xml", "<workbook xmlns='" SCHEMAS "spreadsheetml/2006/main' xmlns:r='" RELATION "'><sheets/></workbook>"},
-    {"xl/styles.xml", "<styleSheet xmlns='" SCHEMAS "spreadsheetml/2006/main'>"
-                      "<fonts><font><sz val='11'/><name val='Calibri'/></font></fonts>"
-                      "<fills><fill><patternFill patternType='none'/></fill><fill><patternFill patternType='gray125'/></fill></fills>"
-                      "<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>"
-                      "<cellXfs><xf numFmtId='0' fontId='0' fillId='0' borderId='0' xfId='0'/></cellXfs></styleSheet>"}};
+    {contentTypes,
+     "<Types xmlns='" SCHEMAS "package/2006/content-types'>"
+     "<Default Extension='rels' ContentType='application/vnd.openxmlformats-package.relationships+xml'/>"
+     "<Override PartName='/xl/workbook.xml' ContentType='" MEDIA "sheet.main+xml'/>"
+     "<Override PartName='/xl/styles.xml' ContentType='" MEDIA "styles+xml'/></Types>"},
+    {"_rels/.rels",
+     "<Relationships xmlns='" SCHEMAS "package/2006/relationships'>"
+     "<Relationship Id='main' Type='" RELATION "/officeDocument' Target='xl/workbook.xml'/></Relationships>"},
+    {"xl/_rels/workbook.xml.rels",
+     "<Relationships xmlns='" SCHEMAS "package/2006/relationships'>"
+     "<Relationship Id='styles' Type='" RELATION "/styles' Target='styles.xml'/></Relationships>"},
+    {"xl/workbook.xml",
+     "<workbook xmlns='" SCHEMAS "spreadsheetml/2006/main' xmlns:r='" RELATION "'><sheets/></workbook>"},
+    {"xl/styles.xml",
+     "<styleSheet xmlns='" SCHEMAS "spreadsheetml/2006/main'>"
+     "<fonts><font><sz val='11'/><name val='Calibri'/></font></fonts>"
+     "<fills><fill><patternFill patternType='none'/></fill><fill><patternFill "
+     "patternType='gray125'/></fill></fills>"
+     "<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>"
+     "<cellXfs><xf numFmtId='0' fontId='0' fillId='0' borderId='0' xfId='0'/></cellXfs></styleSheet>"}};
 
 XlsxParts::XlsxParts(const std::string &path) : main("xl/workbook.xml"), stylesPart("xl/styles.xml") {
   if (path.empty()) {
@@ -45,7 +51,9 @@ pugi::xml_node XlsxParts::tree(const std::string &part) {
   auto [entry, isNew] = trees.try_emplace(part);
   if (isNew) {
     std::string text = package->open(part)->readAll();
-    if (auto result = entry->second.load_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_ws_pcdata_single); !result)
+    if (auto result = entry->second.load_buffer(text.data(), text.size(),
+                                                pugi::parse_default | pugi::parse_ws_pcdata_single);
+        !result)
       fail("cannot read '{}' at byte {} of {}: {}", package->path, result.offset, part, result.description());
   }
   return entry->second.document_element();

@@ -1,4 +1,5 @@
-// The parts of an xlsx workbook under edit. A part becomes a tree when it is asked for; the others are copied.
+// The parts of an xlsx workbook under edit. A part becomes a tree when it is asked for; the others are
+// copied.
 #pragma once
 
 #include "runtime/sheets/package.h"
@@ -19,7 +20,9 @@ public:
   pugi::xml_node tree(const std::string &part);
   pugi::xml_node workbook() { return tree(main); }
   pugi::xml_node styles() { return tree(stylesPart); }
-  std::string partOfSheet(pugi::xml_node sheet) const { return relations.at(sheet.attribute("r:id").value()).part; }
+  std::string partOfSheet(pugi::xml_node sheet) const {
+    return relations.at(sheet.attribute("r:id").value()).part;
+  }
   bool hasRelations(const std::string &part) const { return package && package->has(relationsPartOf(part)); }
 
   /// Gives the sheet, which may be new, a part with this content.

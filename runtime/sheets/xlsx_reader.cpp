@@ -113,7 +113,8 @@ private:
       if (event == Event::Start && xml::localPart(parser.name) == "rPh")
         parser.skipElement();
       else if (event == Event::Start || event == Event::End)
-        isInText = event == Event::Start && (xml::localPart(parser.name) == "t" || xml::localPart(parser.name) == "v");
+        isInText = event == Event::Start &&
+                   (xml::localPart(parser.name) == "t" || xml::localPart(parser.name) == "v");
       else if (isInText && (event == Event::Text || event == Event::CData))
         text.append(arena, parser.text);
     }
@@ -131,7 +132,8 @@ private:
     if (type == "b")
       return {Cell::Kind::Boolean, text == "1" || text == "true" ? 1.0 : 0.0};
     if (type != "s")
-      return Cell::numeric(numberIn(parser, text), style < isDateStyle.size() && isDateStyle[style], countsFrom1904);
+      return Cell::numeric(numberIn(parser, text), style < isDateStyle.size() && isDateStyle[style],
+                           countsFrom1904);
     auto index = static_cast<size_t>(integerIn(text, -1));
     if (index >= sharedStrings.size())
       parser.failHere("a cell names a shared string that does not exist");
@@ -151,6 +153,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Workbook> openXlsx(Package package) { return std::make_unique<XlsxWorkbook>(std::move(package)); }
+std::unique_ptr<Workbook> openXlsx(Package package) {
+  return std::make_unique<XlsxWorkbook>(std::move(package));
+}
 
 } // namespace ktrc::sheets

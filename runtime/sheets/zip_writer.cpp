@@ -32,7 +32,8 @@ ZipWriter::~ZipWriter() {
 void ZipWriter::startPart(const std::string &name) {
   // A fixed date, so that the same rows give the same bytes.
   zip_fileinfo facts{.tmz_date = {.tm_mday = 1, .tm_year = 1980}};
-  check(zipOpenNewFileInZip(archive, name.c_str(), &facts, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED, Z_BEST_SPEED) == ZIP_OK);
+  check(zipOpenNewFileInZip(archive, name.c_str(), &facts, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED,
+                            Z_BEST_SPEED) == ZIP_OK);
 }
 
 void ZipWriter::write(std::string_view bytes) {

@@ -1,4 +1,5 @@
-// Packs parts one after another, through a temporary file without a name, since a zip's headers are written last.
+// Packs parts one after another, through a temporary file without a name, since a zip's headers are written
+// last.
 #pragma once
 
 #include "runtime/io/output_file.h"

@@ -36,8 +36,8 @@ std::optional<int64_t> parseMoment(const std::string &text) {
   CivilDate date{};
   int hour = 0, minute = 0, used = 0, zoneHours = 0, zoneMinutes = 0;
   double seconds = 0;
-  if (std::sscanf(text.c_str(), "%4d-%2d-%2d%n", &date.year, &date.month, &date.day, &used) != 3 || text[4] != '-' ||
-      date.month < 1 || date.month > 12)
+  if (std::sscanf(text.c_str(), "%4d-%2d-%2d%n", &date.year, &date.month, &date.day, &used) != 3 ||
+      text[4] != '-' || date.month < 1 || date.month > 12)
     return std::nullopt;
   const char *rest = text.c_str() + used;
   if (*rest && std::sscanf(rest, "%*[Tt ]%2d:%2d:%lf %n", &hour, &minute, &seconds, &used) != 3)
@@ -46,7 +46,8 @@ std::optional<int64_t> parseMoment(const std::string &text) {
   if (*rest && Str(rest) != "Z" && std::sscanf(rest, "%d:%2d", &zoneHours, &zoneMinutes) < 1)
     return std::nullopt;
   minute -= zoneHours * 60 + (*rest == '-' ? -zoneMinutes : zoneMinutes);
-  return daysOf(date) * millisPerDay + hour * millisPerHour + minute * millisPerMinute + std::llround(seconds * 1000);
+  return daysOf(date) * millisPerDay + hour * millisPerHour + minute * millisPerMinute +
+         std::llround(seconds * 1000);
 }
 
 /// The cell of an unquoted scalar. Empty for null.
@@ -65,7 +66,8 @@ std::string resolve(Arena &arena, std::string text) {
     return Text + text;
   std::erase(digits, '_');
   int base = digits.starts_with("0x") ? 16 : digits.starts_with("0b") ? 2 : digits.starts_with('0') ? 8 : 10;
-  if (std::optional<int64_t> whole = parseAll<int64_t>(Str(digits).substr(base == 16 || base == 2 ? 2 : 0), base))
+  if (std::optional<int64_t> whole =
+          parseAll<int64_t>(Str(digits).substr(base == 16 || base == 2 ? 2 : 0), base))
     return Whole + std::to_string(sign * *whole);
   if (std::ranges::all_of(digits, isAsciiDigit))
     return (base == 10 ? Whole : Text) + text;
@@ -74,14 +76,17 @@ std::string resolve(Arena &arena, std::string text) {
 }
 
 std::string textOfCell(Str cell) {
-  return cell.empty() ? "null" : cell[0] == Moment ? javaDateText(*parseAll<int64_t>(cell.substr(1))) : std::string(cell.substr(1));
+  return cell.empty()        ? "null"
+         : cell[0] == Moment ? javaDateText(*parseAll<int64_t>(cell.substr(1)))
+                             : std::string(cell.substr(1));
 }
 
 class Documents {
 public:
   Documents(std::string source, std::string place) : source(std::move(source)), place(std::move(place)) {
     yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char *>(this->source.data()), this->source.size());
+    yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char *>(this->source.data()),
+                                 this->source.size());
   }
   Documents(const Documents &) = delete;
   ~Documents() {
@@ -94,13 +99,14 @@ public:
     while (pending.empty()) {
       yaml_document_delete(&document);
       if (!yaml_parser_load(&parser, &document))
-        fail("{}, line {}, column {}: malformed YAML: {}", place, parser.problem_mark.line + 1, parser.problem_mark.column + 1,
-             parser.problem ? parser.problem : "no memory");
+        fail("{}, line {}, column {}: malformed YAML: {}", place, parser.problem_mark.line + 1,
+             parser.problem_mark.column + 1, parser.problem ? parser.problem : "no memory");
       const yaml_node_t *root = yaml_document_get_root_node(&document);
       if (!root)
         return false;
       if (root->type == YAML_SEQUENCE_NODE)
-        pending.assign(std::reverse_iterator(root->data.sequence.items.top), std::reverse_iterator(root->data.sequence.items.start));
+        pending.assign(std::reverse_iterator(root->data.sequence.items.top),
+                       std::reverse_iterator(root->data.sequence.items.start));
       else if (root->type == YAML_MAPPING_NODE)
         pending = {1};
     }
@@ -108,7 +114,9 @@ public:
     pending.pop_back();
     for (size_t i = 0; i < keys.size(); ++i) {
       budget = 16 * source.size() + 1024;
-      int found = node(item).type == YAML_MAPPING_NODE && !keys[i].empty() ? valueAt(item, keys[i], 0) : i == 0 ? item : 0;
+      int found = node(item).type == YAML_MAPPING_NODE && !keys[i].empty() ? valueAt(item, keys[i], 0)
+                  : i == 0                                                 ? item
+                                                                           : 0;
       std::string cell = found ? cellOf(arena, found, 0) : "";
       cells[i] = cell.empty() ? Value() : Value::ofText(arena.copy(cell));
     }
@@ -120,7 +128,9 @@ private:
 
   Str scalarOf(int id) {
     const yaml_node_t &found = node(id);
-    return found.type == YAML_SCALAR_NODE ? Str(reinterpret_cast<const char *>(found.data.scalar.value), found.data.scalar.length) : Str();
+    return found.type == YAML_SCALAR_NODE
+               ? Str(reinterpret_cast<const char *>(found.data.scalar.value), found.data.scalar.length)
+               : Str();
   }
 
   /// Aliases can make a small document stand for a huge or endless one.
@@ -151,7 +161,8 @@ private:
     spend(1 + scalarOf(id).size(), depth);
     const yaml_node_t &found = node(id);
     if (found.type == YAML_SCALAR_NODE)
-      return found.data.scalar.style == YAML_PLAIN_SCALAR_STYLE ? resolve(arena, std::string(scalarOf(id))) : Text + std::string(scalarOf(id));
+      return found.data.scalar.style == YAML_PLAIN_SCALAR_STYLE ? resolve(arena, std::string(scalarOf(id)))
+                                                                : Text + std::string(scalarOf(id));
     std::string parts;
     auto part = [&](int inner) { return textOfCell(cellOf(arena, inner, depth + 1)); };
     if (found.type == YAML_MAPPING_NODE) {

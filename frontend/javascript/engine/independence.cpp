@@ -4,6 +4,7 @@
 #include "frontend/javascript/engine/independence.h"
 
 #include "runtime/base/builtin_table.h"
+#include "runtime/java/foreign.h"
 #include "runtime/java/recipe.h"
 #include "runtime/javascript/kettle_functions.h"
 
@@ -404,6 +405,9 @@ private:
 } // namespace
 
 std::optional<Obstacle> findDependenceBetweenRows(const ScriptStep &script) {
+  if (java::foreignClasses && !script.tabs.empty())
+    return Obstacle{script.tabs.front()->setting.location(),
+                    "the JVM's classes, which need not be safe on several threads"};
   try {
     Checker(script).check();
     return std::nullopt;

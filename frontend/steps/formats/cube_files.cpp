@@ -13,22 +13,42 @@ static Attr describe(const FieldMeta &meta) {
   // A field that still has its default mask must not come back zero-filled.
   bool dropsLength = meta.mask.empty() && meta.defaultMaskOf != Type::Void;
   return Attr::dict({{"type", std::ranges::find(cube::storedTypes, type) - cube::storedTypes},
-                     {"name", meta.name}, {"length", dropsLength ? -1 : meta.length}, {"precision", meta.precision},
-                     {"origin", meta.origin}, {"mask", meta.mask}, {"decimal", meta.decimalSymbol.value_or("")},
-                     {"grouping", meta.groupingSymbol.value_or("")}, {"currency", meta.currencySymbol.value_or("")},
-                     {"trim", static_cast<int>(meta.trim)}, {"anyCase", meta.caseInsensitive}, {"collator", "en-US"},
-                     {"collatorOff", true}, {"padded", meta.outputPadding}, {"lenientDate", meta.lenientDate},
-                     {"locale", meta.locale}, {"zone", meta.timeZone}, {"lenientNumber", meta.lenientNumber}});
+                     {"name", meta.name},
+                     {"length", dropsLength ? -1 : meta.length},
+                     {"precision", meta.precision},
+                     {"origin", meta.origin},
+                     {"mask", meta.mask},
+                     {"decimal", meta.decimalSymbol.value_or("")},
+                     {"grouping", meta.groupingSymbol.value_or("")},
+                     {"currency", meta.currencySymbol.value_or("")},
+                     {"trim", static_cast<int>(meta.trim)},
+                     {"anyCase", meta.caseInsensitive},
+                     {"collator", "en-US"},
+                     {"collatorOff", true},
+                     {"padded", meta.outputPadding},
+                     {"lenientDate", meta.lenientDate},
+                     {"locale", meta.locale},
+                     {"zone", meta.timeZone},
+                     {"lenientNumber", meta.lenientNumber}});
 }
 
 static FieldMeta readField(const Attr &field) {
-  FieldMeta meta{.name = field["name"].text(), .type = cube::storedTypes[field["type"].integer()],
-                 .length = static_cast<int>(field["length"].integer()), .precision = static_cast<int>(field["precision"].integer()),
-                 .mask = field["mask"].text(), .decimalSymbol = field["decimal"].text(), .groupingSymbol = field["grouping"].text(),
-                 .currencySymbol = field["currency"].text(), .trim = static_cast<Trim>(field["trim"].integer() & 3),
-                 .outputPadding = field["padded"].flag(), .lenientDate = field["lenientDate"].flag(),
-                 .lenientNumber = field["lenientNumber"].flag(), .caseInsensitive = field["anyCase"].flag(),
-                 .locale = field["locale"].text(), .timeZone = field["zone"].text(), .origin = field["origin"].text()};
+  FieldMeta meta{.name = field["name"].text(),
+                 .type = cube::storedTypes[field["type"].integer()],
+                 .length = static_cast<int>(field["length"].integer()),
+                 .precision = static_cast<int>(field["precision"].integer()),
+                 .mask = field["mask"].text(),
+                 .decimalSymbol = field["decimal"].text(),
+                 .groupingSymbol = field["grouping"].text(),
+                 .currencySymbol = field["currency"].text(),
+                 .trim = static_cast<Trim>(field["trim"].integer() & 3),
+                 .outputPadding = field["padded"].flag(),
+                 .lenientDate = field["lenientDate"].flag(),
+                 .lenientNumber = field["lenientNumber"].flag(),
+                 .caseInsensitive = field["anyCase"].flag(),
+                 .locale = field["locale"].text(),
+                 .timeZone = field["zone"].text(),
+                 .origin = field["origin"].text()};
   if (field["source"].isSet()) {
     FieldMeta source = readField(field["source"]);
     source.type = meta.type;
@@ -47,7 +67,9 @@ static void lowerCubeOutput(Step &step) {
     fields.add(describe(meta));
   Setting file = step["file"];
   step.addOperator("cube.write",
-                   Attr::dict({{"file", file["name"].text()}, {"fields", fields}, {"addsToResult", file["add_to_result_filenames"].flag()},
+                   Attr::dict({{"file", file["name"].text()},
+                               {"fields", fields},
+                               {"addsToResult", file["add_to_result_filenames"].flag()},
                                {"waitsForRow", file["do_not_open_newfile_init"].flag()}}),
                    {{rows}}, {});
   step.output(rows);
@@ -56,10 +78,12 @@ KTRC_STEP(CubeOutput, lowerCubeOutput);
 
 static void lowerCubeInput(Step &step) {
   std::string name = step["file"]["name"].text();
-  Attr settings = Attr::dict({{"file", name}, {"limit", step["limit"].text()}, {"addsToResult", step["addfilenameresult"].flag()}});
-  std::optional<std::string> answer = step.ask(step["file"]["name"], "the fields in its file", [name](const Scope &, const Variables &variables) {
-    return cube::readFields(localPath(variables.expand(name))).print();
-  });
+  Attr settings = Attr::dict(
+      {{"file", name}, {"limit", step["limit"].text()}, {"addsToResult", step["addfilenameresult"].flag()}});
+  std::optional<std::string> answer = step.ask(
+      step["file"]["name"], "the fields in its file", [name](const Scope &, const Variables &variables) {
+        return cube::readFields(localPath(variables.expand(name))).print();
+      });
   Attr fields = Attr::parse(answer.value_or("[]"));
   Layout layout;
   for (const Attr &field : fields.items())

@@ -58,8 +58,9 @@ public:
         b.when(b.call("value.is_present", {problem}), [&] { b.call("run.fail", {problem}); });
       for (size_t i = 0; i < cellCount; ++i) {
         auto [field, isMissing] = convertCell(b, fields[i], raw.fields[i].value);
-        b.row.add(field.meta,
-                  isMissing != Ref::None && fields[i]["repeat"].flag(true) ? repeated(b, field.value, isMissing) : field.value);
+        b.row.add(field.meta, isMissing != Ref::None && fields[i]["repeat"].flag(true)
+                                  ? repeated(b, field.value, isMissing)
+                                  : field.value);
         if (!converted.empty())
           b.set(converted[i], b.row.fields.back().value);
       }

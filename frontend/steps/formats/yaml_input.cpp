@@ -9,9 +9,11 @@ static ConvertedCell convertCell(StageBuilder &b, const Setting &field, ir::Ref 
   Type type = meta.type == Type::Timestamp ? Type::Date : meta.type;
   bool isTyped = type == Type::Integer || type == Type::Number || type == Type::Boolean || type == Type::Date;
   Field found{b.step.newField(meta.name, isTyped ? type : Type::String),
-              isTyped ? b.call("yaml." + std::string(typeName(type)), {cell, b.string(meta.name)}) : b.call("yaml.text", {cell})};
+              isTyped ? b.call("yaml." + std::string(typeName(type)), {cell, b.string(meta.name)})
+                      : b.call("yaml.text", {cell})};
   found.meta.decimalSymbol = ".";
-  return {{meta, meta.type == Type::String ? parseText(b, found.value, meta) : valueAs(b, found, meta.type)}, ir::Ref::None};
+  return {{meta, meta.type == Type::String ? parseText(b, found.value, meta) : valueAs(b, found, meta.type)},
+          ir::Ref::None};
 }
 
 static void lowerYamlInput(Step &step) {
@@ -20,7 +22,8 @@ static void lowerYamlInput(Step &step) {
   Attr keys = Attr::list();
   for (const Setting &field : step["fields"].all("field"))
     keys.add(field["path"].text());
-  readDocuments(step, {"yaml", Attr::dict({{"fields", keys}}), step["YamlField"], "YamlInput001"}, convertCell);
+  readDocuments(step, {"yaml", Attr::dict({{"fields", keys}}), step["YamlField"], "YamlInput001"},
+                convertCell);
 }
 KTRC_STEP(YamlInput, lowerYamlInput);
 

@@ -35,7 +35,9 @@ static Rows readFiles(Step &step) {
     step["file"].ignore();
   Rows files = isAccepted ? step.inputFrom(step["accept_stepname"]) : listedFiles(step, Attr::dict({}));
   return step.map(files, [&](StageBuilder &b) {
-    Ref path = isAccepted ? b.call("file.local_path", {valueAs(b, b.field(step["accept_field"]), Type::String)}) : b.row.fields[0].value;
+    Ref path = isAccepted
+                   ? b.call("file.local_path", {valueAs(b, b.field(step["accept_field"]), Type::String)})
+                   : b.row.fields[0].value;
     if (step["add_to_result_filenames"].flag(true))
       b.call("result.add_file", {b.currentStep(), path, b.string("GENERAL")});
     b.row.fields.assign(2, {step.newField("", Type::String), path});
@@ -45,7 +47,8 @@ static Rows readFiles(Step &step) {
 static bool isStrictlyAllowed(Type cell, Type field) {
   if (cell == Type::String)
     return field != Type::Boolean && field != Type::Date && field != Type::Integer && field != Type::Number;
-  return field == cell || field == Type::String || (cell == Type::Number && (field == Type::Integer || field == Type::BigNumber));
+  return field == cell || field == Type::String ||
+         (cell == Type::Number && (field == Type::Integer || field == Type::BigNumber));
 }
 
 static Ref convertCell(StageBuilder &b, Ref cell, const FieldMeta &target, Trim trim, Ref zone, bool isJxl) {
@@ -78,9 +81,11 @@ static void repeatValues(StageBuilder &b, const std::vector<Setting> &fields, Re
     if (!fields[i]["repeat"].flag())
       continue;
     Field &field = b.row.fields[i];
-    Ref last = b.state([&] { return b.null(field.meta.type); }), lastSheet = b.state([&] { return b.integer(0); });
-    b.when(b.call("boolean.and", {isNullOrEmpty(b, field), b.call("integer.equal", {sheet, b.get(lastSheet)})}), {},
-           [&] { b.set(last, field.value); });
+    Ref last = b.state([&] { return b.null(field.meta.type); }),
+        lastSheet = b.state([&] { return b.integer(0); });
+    b.when(
+        b.call("boolean.and", {isNullOrEmpty(b, field), b.call("integer.equal", {sheet, b.get(lastSheet)})}),
+        {}, [&] { b.set(last, field.value); });
     b.set(lastSheet, sheet);
     field.value = b.get(last);
   }
@@ -101,7 +106,9 @@ static void convertRow(StageBuilder &b, const std::vector<Setting> &fields, bool
     auto convert = [&] { b.set(value, convertCell(b, raw[i].value, meta, trim, zone, isJxl)); };
     if (ignoresErrors)
       b.attempt(convert, [&](Ref error) {
-        b.call("log.line", {b.currentStep(), b.integer(3), b.call("string.concat", {b.string("Warning: "), b.call("error.message", {error})})});
+        b.call("log.line",
+               {b.currentStep(), b.integer(3),
+                b.call("string.concat", {b.string("Warning: "), b.call("error.message", {error})})});
         b.set(isWanted, b.boolean(!skipsBadRows));
       });
     else
@@ -117,8 +124,10 @@ static void convertRow(StageBuilder &b, const std::vector<Setting> &fields, bool
       Ref count = b.state([&] { return b.integer(0); });
       b.set(count, number = b.call("integer.add", {b.get(count), b.integer(1)}));
     }
-    for (auto [tag, value, length] : {std::tuple("filefield", file.path, 250), {"sheetfield", raw[fields.size()].value, 250},
-                                      {"sheetrownumfield", raw[fields.size() + 2].value, 10}, {"rownumfield", number, 10}})
+    for (auto [tag, value, length] : {std::tuple("filefield", file.path, 250),
+                                      {"sheetfield", raw[fields.size()].value, 250},
+                                      {"sheetrownumfield", raw[fields.size() + 2].value, 10},
+                                      {"rownumfield", number, 10}})
       if (std::string name = step[tag].text(); !name.empty())
         file.add(name, value, length);
     file.addNamedFacts(true);
@@ -142,7 +151,8 @@ static void lowerExcelInput(Step &step) {
     step["fields"].error("missing-setting", "declares no fields");
 
   Layout raw(fields.size(), step.newField("", Type::Binary));
-  raw.insert(raw.end(), {step.newField("", Type::String), step.newField("", Type::Integer), step.newField("", Type::Integer)});
+  raw.insert(raw.end(), {step.newField("", Type::String), step.newField("", Type::Integer),
+                         step.newField("", Type::Integer)});
   Attr settings = readSelection(step, isJxl);
   settings.set("cells", raw.size()).set("limit", step["error_ignored"].flag() ? 0 : step["limit"].integer(0));
   Rows cells = step.addOperator("sheets.read", settings, {{readFiles(step), 1}}, {{raw, {0}}}).front();

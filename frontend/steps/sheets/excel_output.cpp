@@ -4,15 +4,53 @@
 namespace ktrc::frontend {
 
 /// Kettle's names, and their positions in the standard palette.
-static constexpr std::pair<std::string_view, int> colours[] = {
-    {"none", 0}, {"black", 8}, {"white", 9}, {"red", 10}, {"bright_green", 11}, {"blue", 12}, {"yellow", 13}, {"pink", 14},
-    {"turquoise", 15}, {"dark_red", 16}, {"green", 17}, {"dark_blue", 18}, {"dark_yellow", 19}, {"violet", 20}, {"teal", 21},
-    {"grey_25pct", 22}, {"grey_50pct", 23}, {"periwinklepct", 24}, {"plum", 25}, {"ivory", 26}, {"light_turquoise", 27},
-    {"dark_purple", 28}, {"coral", 29}, {"ocean_blue", 30}, {"ice_blue", 31}, {"turqoise", 35}, {"sky_blue", 40},
-    {"light_green", 42}, {"very_light_yellow", 43}, {"pale_blue", 44}, {"rose", 45}, {"lavender", 46}, {"tan", 47},
-    {"light_blue", 48}, {"aqua", 49}, {"lime", 50}, {"gold", 51}, {"light_orange", 52}, {"orange", 53}, {"blue_grey", 54},
-    {"grey_40pct", 55}, {"dark_teal", 56}, {"sea_green", 57}, {"dark_green", 58}, {"olive_green", 59}, {"brown", 60},
-    {"grey_80pct", 63}};
+static constexpr std::pair<std::string_view, int> colours[] = {{"none", 0},
+                                                               {"black", 8},
+                                                               {"white", 9},
+                                                               {"red", 10},
+                                                               {"bright_green", 11},
+                                                               {"blue", 12},
+                                                               {"yellow", 13},
+                                                               {"pink", 14},
+                                                               {"turquoise", 15},
+                                                               {"dark_red", 16},
+                                                               {"green", 17},
+                                                               {"dark_blue", 18},
+                                                               {"dark_yellow", 19},
+                                                               {"violet", 20},
+                                                               {"teal", 21},
+                                                               {"grey_25pct", 22},
+                                                               {"grey_50pct", 23},
+                                                               {"periwinklepct", 24},
+                                                               {"plum", 25},
+                                                               {"ivory", 26},
+                                                               {"light_turquoise", 27},
+                                                               {"dark_purple", 28},
+                                                               {"coral", 29},
+                                                               {"ocean_blue", 30},
+                                                               {"ice_blue", 31},
+                                                               {"turqoise", 35},
+                                                               {"sky_blue", 40},
+                                                               {"light_green", 42},
+                                                               {"very_light_yellow", 43},
+                                                               {"pale_blue", 44},
+                                                               {"rose", 45},
+                                                               {"lavender", 46},
+                                                               {"tan", 47},
+                                                               {"light_blue", 48},
+                                                               {"aqua", 49},
+                                                               {"lime", 50},
+                                                               {"gold", 51},
+                                                               {"light_orange", 52},
+                                                               {"orange", 53},
+                                                               {"blue_grey", 54},
+                                                               {"grey_40pct", 55},
+                                                               {"dark_teal", 56},
+                                                               {"sea_green", 57},
+                                                               {"dark_green", 58},
+                                                               {"olive_green", 59},
+                                                               {"brown", 60},
+                                                               {"grey_80pct", 63}};
 
 static int readColour(const Setting &setting) {
   std::vector<std::string_view> names;
@@ -31,9 +69,13 @@ static Attr readLook(const Setting &custom, const std::string &part) {
        {"size", custom[part + "_font_size"].text()},
        {"bold", custom[part + "_font_bold"].flag()},
        {"italic", custom[part + "_font_italic"].flag()},
-       {"underline", underlines[custom[part + "_font_underline"].choice({"no", "single", "single_accounting", "double", "double_accounting"})]},
-       {"rotation", rotations[custom[part + "_font_orientation"].choice({"horizontal", "minus_45", "minus_90", "plus_45", "plus_90", "stacked", "vertical"})]},
-       {"alignment", alignments[custom[part + "_alignment"].choice({"left", "right", "center", "fill", "general", "justify"}, part == "row" ? 4 : 0)]},
+       {"underline", underlines[custom[part + "_font_underline"].choice(
+                         {"no", "single", "single_accounting", "double", "double_accounting"})]},
+       {"rotation",
+        rotations[custom[part + "_font_orientation"].choice(
+            {"horizontal", "minus_45", "minus_90", "plus_45", "plus_90", "stacked", "vertical"})]},
+       {"alignment", alignments[custom[part + "_alignment"].choice(
+                         {"left", "right", "center", "fill", "general", "justify"}, part == "row" ? 4 : 0)]},
        {"colour", readColour(custom[part + "_font_color"])},
        {"background", readColour(custom[part + "_background_color"])}});
 }
@@ -44,7 +86,12 @@ static std::string sheetDateFormat(std::string_view mask) {
   bool isQuoted = false;
   for (char letter : mask) {
     isQuoted ^= letter == '\'';
-    format += letter == '\'' ? "\"" : isQuoted ? std::string(1, letter) : letter == 'S' ? "0" : letter == 'E' ? "d" : letter == 'a' ? "AM/PM" : std::string(1, letter);
+    format += letter == '\''  ? "\""
+              : isQuoted      ? std::string(1, letter)
+              : letter == 'S' ? "0"
+              : letter == 'E' ? "d"
+              : letter == 'a' ? "AM/PM"
+                              : std::string(1, letter);
   }
   return format;
 }
@@ -58,7 +105,9 @@ static SheetColumn makeColumn(StageBuilder &b, const Field &field, const Setting
     format = format.empty() ? "###,###.00" : format;
   else
     format.clear();
-  return {Attr::dict({{"title", declared ? (*declared)["name"].text() : field.meta.name}, {"format", format}}), cellOf(b, field, false)};
+  return {
+      Attr::dict({{"title", declared ? (*declared)["name"].text() : field.meta.name}, {"format", format}}),
+      cellOf(b, field, false)};
 }
 
 static void lowerExcelOutput(Step &step) {

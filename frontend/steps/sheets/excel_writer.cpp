@@ -41,7 +41,7 @@ static void lowerExcelWriter(Step &step) {
                          {"header", header},
                          {"headerWhenContinuing", !step["appendOmitHeader"].flag() && header},
                          {"countsTitles", true},
-{"recalculates", step["forceFormulaRecalculation"].flag()},
+                         {"recalculates", step["forceFormulaRecalculation"].flag()},
                          {"keepsStyles", step["leaveExistingStylesUnchanged"].flag()},
                          {"createsFolder", true}}),
              makeColumn);

@@ -8,7 +8,8 @@ namespace ktrc::frontend {
 ir::Ref cellOf(StageBuilder &b, const Field &field, bool keepsBooleans) {
   Type type = field.meta.type;
   if (type == Type::Date)
-    return b.call("cell.of_date", {b.once([&] { return b.call("date.zone", {b.string("")}); }), valueAs(b, field, type)});
+    return b.call("cell.of_date",
+                  {b.once([&] { return b.call("date.zone", {b.string("")}); }), valueAs(b, field, type)});
   if (type == Type::Integer || type == Type::Number || type == Type::BigNumber)
     return b.call("cell.of_number", {valueAs(b, field, Type::Number)});
   if (type == Type::Boolean && keepsBooleans)
