@@ -34,7 +34,7 @@ Operand Compiler::assignable(const Operand &operand, const JavaType &to) {
     if (std::optional<int64_t> value = constantInteger(operand.value))
       if (constantInteger(call("java.to_" + narrow.name, {operand.value})) == value)
         return {&to, operand.value};
-  fail(fmt::format("a {} is needed here, but this is a {}{}", simpleName(to), simpleName(from),
+  fail(fmt::format("expected {}, but this is {}{}", simpleName(to), simpleName(from),
                    to.isSubtypeOf(from) || (java::rankOf(from) && java::rankOf(to)) ? "; cast it" : ""));
 }
 
@@ -65,7 +65,7 @@ Operand Compiler::cast(Operand operand, const JavaType &to) {
   }
   if (std::optional<Ref> converted = emitConversion(b, value, to))
     return {&to, *converted};
-  fail(fmt::format("a {} cannot be cast to {}", simpleName(*operand.type), simpleName(to)));
+  fail(fmt::format("{} cannot be cast to {}", simpleName(*operand.type), simpleName(to)));
 }
 
 Ref Compiler::isOwnInstance(Ref object, const JavaType &type) {

@@ -59,8 +59,10 @@ const Class &Program::addClass(const std::string &name, const Setting &code, boo
   parseClassBody(source);
   for (std::string_view package : kettlePackages)
     source.imports.push_back({std::string(package)});
-  if (isStep)
+  if (isStep) {
     source.body.superclass.name = "org.pentaho.di.trans.steps.userdefinedjavaclass.TransformClassBase";
+    makeRowLoopResumable(source);
+  }
   Class &declared = declare(source.body, source, nullptr, name);
   declared.isStep = isStep;
   return declared;
@@ -219,7 +221,11 @@ void Program::refuseClass(std::string_view name, Position position) const {
   for (const Import &import : position.source->imports)
     if (import.name.ends_with(suffix))
       full = import.name;
-  if (full == name)
+  bool mayBeInJar = std::ranges::any_of(position.source->imports, [](const Import &import) {
+    return import.name.ends_with(".*") && !import.name.starts_with("org.pentaho.") &&
+           !import.name.starts_with("java.");
+  });
+  if (full == name && !mayBeInJar)
     for (const JavaType *known : java::allClasses())
       if (known->name.ends_with(suffix))
         throw CompileError{position, fmt::format("`{}` is not imported; write `{}`", name, known->name)};

@@ -149,5 +149,7 @@ struct Source {
 /// Each takes imports, and then fills `body` or `expression`.
 void parseClassBody(Source &source);
 void parseExpression(Source &source);
+/// For the class of a step. See row_loop.cpp.
+void makeRowLoopResumable(Source &source);
 
 } // namespace ktrc::frontend::janino

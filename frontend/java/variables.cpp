@@ -158,7 +158,7 @@ Compiler::Place Compiler::staticPlace(const ClassField &field) {
     Variable &variable = variableOf(field);
     Ref stored = plain(value);
     b.set(variable.cell, stored);
-    if (!isInSetup && !firstChange)
+    if (!isInSetup && !firstChange && !field.name.starts_with('$'))
       firstChange = {position, field.name};
     if (isInFunction || depth != setupDepth)
       facts.isRevised |= facts.changingFields.insert(&field).second;

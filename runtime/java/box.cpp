@@ -7,6 +7,7 @@
 #include "runtime/time/date_format.h"
 
 #include <charconv>
+#include <cmath>
 #include <typeinfo>
 
 namespace ktrc::java {
@@ -136,10 +137,21 @@ int compareObjects(Context &context, ScriptObject *a, ScriptObject *b) {
 }
 
 Str floatText(Arena &arena, double value) {
+  // Java 8 prints a large float as a whole number, rounded by only as many digits as are surely noise.
+  if (double size = std::fabs(value); size >= 0x1p24 && size < 0x1p63) {
+    int64_t unit = 1;
+    while (std::ldexp(static_cast<double>(unit * 10), 25) <= std::ldexp(1.0, std::ilogb(size)))
+      unit *= 10;
+    int64_t digits = (static_cast<int64_t>(size) + unit / 2) / unit;
+    return javaNumberText(arena,
+                          std::copysign(static_cast<double>(digits) * static_cast<double>(unit), value));
+  }
   // The fewest digits that identify the float are also the fewest for the double nearest to them.
   char digits[32];
-  std::from_chars(digits, std::to_chars(digits, digits + sizeof digits, static_cast<float>(value)).ptr,
-                  value);
+  char *end =
+      std::to_chars(digits, digits + sizeof digits, static_cast<float>(value), std::chars_format::scientific)
+          .ptr;
+  std::from_chars(digits, end, value);
   return javaNumberText(arena, value);
 }
 

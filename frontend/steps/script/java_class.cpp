@@ -97,7 +97,7 @@ static Rows joinInputs(Step &step, const ClassStep &settings) {
 static void explain(Step &step, const ClassStep &settings, const janino::Facts &facts, bool isParallel,
                     const std::optional<std::pair<janino::Position, std::string>> &firstChange) {
   janino::Position where{settings.main->source, 0};
-  std::string reason = "it changes an object of one of its fields, counts rows or acts on the outside";
+  std::string reason = "it changes an object that it keeps, counts rows or acts on the outside";
   if (facts.has(Trait::GathersInput)) {
     where = facts.traits.at(Trait::GathersInput);
     reason = "it may call getRow more than once at a time, for which its input is gathered in memory";
