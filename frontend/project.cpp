@@ -1,6 +1,7 @@
 #include "frontend/project.h"
 
 #include "frontend/child_search.h"
+#include "frontend/database/log_tables.h"
 #include "frontend/jobs/lower_job.h"
 #include "frontend/lowering/layout_text.h"
 #include "frontend/lowering/lower_transformation.h"
@@ -76,6 +77,7 @@ void Project::lower(const Setting &root, Lowering &state) {
   Diagnostics::Mark start = diagnostics.mark();
   size_t layoutCount = resultLayouts.size();
   Lowering *outer = std::exchange(lowering, &state);
+  readLogTables(*this, root, document);
   if (!isLeftToRun)
     (document.isJob ? lowerJob : lowerTransformation)(*this, root, document);
   lowering = outer;

@@ -4,11 +4,15 @@
 
 namespace ktrc::ir {
 
-void requireSharedLibrary(Module &module, std::string_view fileName) {
-  Attr libraries = module.settings["sharedLibraries"];
-  if (std::ranges::count(libraries.items(), fileName, &Attr::text) == 0)
-    module.settings.set("sharedLibraries", libraries.add(fileName));
+static void addOnce(Module &module, std::string_view key, std::string_view item) {
+  Attr list = module.settings[key];
+  if (std::ranges::count(list.items(), item, &Attr::text) == 0)
+    module.settings.set(key, list.add(item));
 }
+
+void requireSymbol(Module &module, std::string_view symbol) { addOnce(module, "links", symbol); }
+
+void requireSharedLibrary(Module &module, std::string_view fileName) { addOnce(module, "sharedLibraries", fileName); }
 
 std::vector<std::string> sharedLibrariesOf(const Module &module) {
   std::vector<std::string> names;

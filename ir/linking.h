@@ -5,6 +5,8 @@
 
 namespace ktrc::ir {
 
+/// Makes the executable hold a symbol of the runtime that its code does not name.
+void requireSymbol(Module &module, std::string_view symbol);
 /// Makes the executable dynamic, and has it load a library such as "libpq.so.5" when it starts.
 void requireSharedLibrary(Module &module, std::string_view fileName);
 std::vector<std::string> sharedLibrariesOf(const Module &module);

@@ -51,10 +51,7 @@ static std::optional<Attr> findBesideProject(Project &project, const std::string
 }
 
 static void linkDriver(ir::Module &module, const db::Dialect &dialect) {
-  Attr links = module.settings["links"];
-  if (std::string symbol = fmt::format("ktrc_driver_{}", dialect.driver);
-      std::ranges::count(links.items(), symbol, &Attr::text) == 0)
-    module.settings.set("links", links.add(symbol));
+  ir::requireSymbol(module, fmt::format("ktrc_driver_{}", dialect.driver));
 }
 
 /// Returns false if no driver can serve.
@@ -80,7 +77,7 @@ static bool linkDriverFor(ir::Module &module, const Attr &definition) {
   return true;
 }
 
-Attr findConnection(Project &project, const Setting &name) {
+Attr findDefinition(Project &project, const Setting &name) {
   Setting root = project.sources->rootOf(name), header = root.tag() == "job" ? root : root["info"];
   std::string wanted = name.text();
   Attr definition = Attr::dict({{"name", wanted}});
@@ -108,15 +105,28 @@ Attr findConnection(Project &project, const Setting &name) {
   } catch (const Error &error) {
     name.error("unreadable-file", error.message);
   }
-  if (!linkDriverFor(project.module, definition))
-    name.error("unsupported-database", fmt::format("uses the connection `{}`, for whose kind of database "
-                                                   "({}) ktrc has no driver; ODBC access would serve",
-                                                   wanted, definition["type"].text()));
   if (std::string file = header["shared_objects_file"].text(); !file.empty())
     definition.set("sharedFile", file);
   if (root["info"]["unique_connections"].flag())
     definition.set("transactional", true);
   return definition;
+}
+
+Attr findConnection(Project &project, const Setting &name) {
+  Attr definition = findDefinition(project, name);
+  if (!linkDriverFor(project.module, definition))
+    name.error("unsupported-database", fmt::format("uses the connection `{}`, for whose kind of database "
+                                                   "({}) ktrc has no driver; ODBC access would serve",
+                                                   name.text(), definition["type"].text()));
+  return definition;
+}
+
+Attr allConnections(Project &project, const Setting &root) {
+  Attr definitions = Attr::list();
+  for (const Setting &element : root.all("connection"))
+    definitions.add(readDefinition(element));
+  linkDriverFor(project.module, {});
+  return definitions;
 }
 
 } // namespace ktrc::frontend

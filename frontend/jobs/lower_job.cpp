@@ -124,17 +124,10 @@ private:
 };
 
 void checkLogTables(const Setting &root) {
-  for (std::string_view tag :
-       {"job-log-table", "jobentry-log-table", "channel-log-table", "checkpoint-log-table"}) {
-    Setting table = root[tag];
-    if (!table["connection"].text().empty() && !table["table"].text().empty())
-      table["table"].error("unsupported-setting",
-                           "the job logs to a database table, which ktrc does not support");
-    table.ignore();
-  }
+  root.ignore({"job-log-table", "jobentry-log-table", "channel-log-table", "checkpoint-log-table"});
   if (!root["logconnection"].text().empty() && !root["logtable"].text().empty())
     root["logtable"].error("unsupported-setting",
-                           "the job logs to a database table, which ktrc does not support");
+                           "the job has a log table as Kettle 3 wrote it, which ktrc does not support");
   root.ignore(
       {"logconnection", "logtable", "use_batchid", "pass_batchid", "use_logfield", "size_limit_lines"});
 }

@@ -61,11 +61,9 @@ static void accountForDocument(const Setting &root) {
   root.ignore({"notepads", "connection", "attributes", "slave-step-copy-partition-distribution"});
   root.ignore({"step", "order", "step_error_handling"});
 
-  std::vector<Setting> tables = info["log"].children();
-  tables.insert(tables.end(), {info["log"], info["maxdate"]});
-  for (const Setting &table : tables)
+  for (const Setting &table : {info["log"], info["maxdate"]})
     if (!table["connection"].text().empty() && !table["table"].text().empty())
-      table["table"].unsupported("a database table for its log or date range");
+      table["table"].unsupported("a table for its date range, or a log table as Kettle 3 wrote it");
   info.ignore({"log", "maxdate"});
   root.reportUnconsumed();
 }

@@ -167,6 +167,10 @@ void StepGraph::resolveWaits() {
   waits.clear();
 }
 
+bool runsScriptAtStart(const StepGraph::Vertex &vertex) {
+  return vertex.runs && vertex.setting["type"].text() == "ExecSQL" && !vertex.setting["execute_each_row"].flag();
+}
+
 std::vector<size_t> StepGraph::loweringOrder() const {
   enum class Mark : uint8_t { New, Open, Done };
   std::vector<Mark> marks(vertices.size());
@@ -195,6 +199,9 @@ std::vector<size_t> StepGraph::loweringOrder() const {
     marks[position] = Mark::Done;
     order.push_back(position);
   };
+  for (size_t i = 0; i < vertices.size(); ++i)
+    if (marks[i] == Mark::New && runsScriptAtStart(vertices[i]))
+      visit(visit, i);
   for (bool lastStepsOnly : {true, false})
     for (size_t i = 0; i < vertices.size(); ++i)
       if (vertices[i].runs && marks[i] == Mark::New && (!lastStepsOnly || vertices[i].outgoing.empty()))

@@ -87,4 +87,7 @@ private:
   std::vector<Wait> waits;
 };
 
+/// Whether the step runs SQL as it initialises, which the queries of other steps may depend on.
+bool runsScriptAtStart(const StepGraph::Vertex &vertex);
+
 } // namespace ktrc::frontend

@@ -143,9 +143,23 @@ static ConnectionSettings resolve(const Attr &definition, const Variables &varia
   return settings;
 }
 
+ConnectionSettings namingRulesOf(const Attr &given, const Variables &variables) {
+  Attr definition = findSharedDefinition(given, variables).value_or(given);
+  ConnectionSettings settings{.dialect = dialectOfType(definition["type"].text())};
+  if (!settings.dialect)
+    settings.dialect = dialectOfUrl(variables.expand(definition["attributes"]["CUSTOM_URL"].text()));
+  if (!settings.dialect)
+    settings.dialect = &dialectOf(Family::Other);
+  applyAttributes(settings, definition["attributes"], variables);
+  return settings;
+}
+
 ConnectionSettings resolveConnection(const Attr &definition, const Variables &variables) {
   try {
-    return resolve(findSharedDefinition(definition, variables).value_or(definition), variables);
+    ConnectionSettings settings = resolve(findSharedDefinition(definition, variables).value_or(definition), variables);
+    if (const Attr &database = definition["databaseOverride"]; database.isSet())
+      settings.database = variables.expand(database.text());
+    return settings;
   } catch (const Error &error) {
     fail("cannot use the connection [{}]: {}", definition["name"].text(), error.message);
   }

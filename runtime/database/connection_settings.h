@@ -2,7 +2,7 @@
 //
 // A definition is Kettle's `<connection>` element as an Attr: `name`, `type`, `access`, `server`, `database`,
 // `port`, `username`, `password` and a dictionary of `attributes`. The front end adds `sharedFile`, the
-// document's own shared objects file, and `transactional`.
+// document's own shared objects file, `transactional` and `databaseOverride`.
 #pragma once
 
 #include "runtime/base/attr.h"
@@ -51,6 +51,8 @@ struct ConnectionSettings {
 
 /// Applies shared.xml, simple-jndi, the variables and the secrets. Throws if the connection is unusable.
 ConnectionSettings resolveConnection(const Attr &definition, const Variables &variables);
+/// Only the dialect and the rules for names, which need no server.
+ConnectionSettings namingRulesOf(const Attr &definition, const Variables &variables);
 
 /// The definitions in a shared.xml or .kdb file.
 std::vector<Attr> readDefinitions(const std::string &path);

@@ -77,7 +77,11 @@ void RowWriter::open() {
 void RowWriter::transact(Work &work, FunctionRef<void()> code) {
   allSteps = work.morsel.steps;
   try {
-    connection->begin();
+    // Another step that shares the connection may have begun one.
+    if (!commitsEachStatement)
+      connection->begin();
+    else if (!isTransactional())
+      connection->commit();
     if (!std::exchange(hasStarted, true))
       start(work);
     code();
@@ -88,6 +92,18 @@ void RowWriter::transact(Work &work, FunctionRef<void()> code) {
       error.message = fmt::format("table [{}]: {}", table, error.message);
     throw;
   }
+}
+
+void RowWriter::forEachRow(const Run &run, FunctionRef<void(size_t row)> code) {
+  for (size_t row = 0; row < run.rows.size(); ++row)
+    try {
+      run.blame(row);
+      rejectsRows() ? connection->undoOnFailure([&] { code(row); }) : code(row);
+    } catch (const Error &error) {
+      if (!rejectsRows() || error.severity != Severity::Catchable)
+        throw;
+      run.reject(row, error.message);
+    }
 }
 
 void RowWriter::commit(Work &work, uint32_t origin) {

@@ -79,6 +79,11 @@ protected:
   /// Comes before the last commit.
   virtual void finish(Work &) {}
 
+  /// Runs the code for each row. One that fails is undone and rejected, if there is an error hop.
+  void forEachRow(const Run &run, FunctionRef<void(size_t row)> code);
+
+  /// Set it to work outside any transaction, unless the transformation is transactional.
+  bool commitsEachStatement = false;
   /// Rows between commits, from the setting `commit`. Zero means one commit at the end.
   int64_t commitSize = 0;
 

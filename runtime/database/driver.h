@@ -75,6 +75,20 @@ struct InsertTarget {
   std::string table;
   std::vector<std::string> columns;
   std::vector<Type> types;
+  std::string verb = "INSERT";
+};
+
+/// A stored procedure or function.
+struct Routine {
+  struct Argument {
+    bool goesIn, comesOut;
+  };
+
+  std::string name;
+  bool returns = false;
+  std::vector<Argument> arguments;
+  /// The types of what goes in, and of the result and what comes out.
+  std::vector<Type> inputs, outputs;
 };
 
 /// An open connection. Outside `begin` and its end, each statement commits.
@@ -92,6 +106,10 @@ public:
   virtual void runEach(std::span<const Call> calls, OnResult onResult, OnFailure onFailure);
   /// Null unless the fast path gives what an INSERT for each row would. `always` waives that.
   virtual std::unique_ptr<Loader> loader(const InsertTarget &, bool /*always*/) { return nullptr; }
+  /// For databases where only the driver can fetch what comes out.
+  virtual void call(const Routine &, const Value * /*inputs*/, Arena &, Value * /*outputs*/) {
+    fail("the database of the connection [{}] has no procedures", settings.name);
+  }
 
   const ConnectionSettings &settings;
 

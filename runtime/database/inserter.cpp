@@ -8,7 +8,7 @@
 namespace ktrc::db {
 
 std::string Inserter::sqlFor(size_t rows) const {
-  return fmt::format("INSERT INTO {} ({}) VALUES {}", target.table, joined(target.columns),
+  return fmt::format("{} INTO {} ({}) VALUES {}", target.verb, target.table, joined(target.columns),
                      placeholderRows(target.columns.size(), rows));
 }
 

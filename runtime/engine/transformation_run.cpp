@@ -3,6 +3,7 @@
 #include "runtime/base/function_ref.h"
 #include "runtime/engine/binder.h"
 #include "runtime/engine/pipeline.h"
+#include "runtime/engine/run_record.h"
 
 #include <algorithm>
 
@@ -82,20 +83,34 @@ TransformationResult executeTransformation(const TransformationPlan &plan, Scope
   return result;
 }
 
+std::unique_ptr<RunRecord> startRecord(Scope &scope) {
+  if (!scope.document || !scope.document->settings["logTables"].isSet())
+    return nullptr;
+  if (!ktrc_start_log_tables)
+    fail("this executable was compiled without log tables");
+  return std::unique_ptr<RunRecord>(ktrc_start_log_tables(scope));
+}
+
 TransformationResult runTransformation(const TransformationPlan &plan, Scope &scope) {
   if (scope.log.shows(LogLevel::Basic))
     scope.log.write(LogLevel::Basic, scope.name,
                     fmt::format("Dispatching started for transformation [{}]", scope.name));
   bool needsBinder = scope.document && (scope.document->settings["lateBound"].flag() ||
                                         scope.document->settings["hints"].isSet());
-  TransformationResult result =
-      needsBinder ? ktrc_binder()->execute(scope) : executeTransformation(plan, scope);
-  if (!result.initialised)
-    return result;
-  for (const StepRun &step : result.steps)
-    logSummary(step);
-  if (result.errors > 0)
-    scope.log.write(LogLevel::Minimal, scope.name, "Transformation detected one or more steps with errors.");
+  TransformationResult result;
+  try {
+    std::unique_ptr<RunRecord> record = startRecord(scope);
+    result = needsBinder ? ktrc_binder()->execute(scope) : executeTransformation(plan, scope);
+    if (result.initialised)
+      std::ranges::for_each(result.steps, logSummary);
+    if (result.initialised && result.errors > 0)
+      scope.log.write(LogLevel::Minimal, scope.name, "Transformation detected one or more steps with errors.");
+    if (record)
+      record->finish(result);
+  } catch (const Error &error) {
+    scope.log.write(LogLevel::Error, scope.name, error.message);
+    ++result.errors;
+  }
   return result;
 }
 

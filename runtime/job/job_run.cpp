@@ -1,6 +1,7 @@
 #include "runtime/job/job_run.h"
 
 #include "runtime/engine/program.h"
+#include "runtime/engine/run_record.h"
 #include "runtime/job/entry.h"
 
 #include <thread>
@@ -32,7 +33,7 @@ const EntryKind &entryKind(std::string name) {
 
 class JobRun {
 public:
-  explicit JobRun(Scope &scope) : scope(scope) {
+  JobRun(Scope &scope, RunRecord *record) : scope(scope), record(record) {
     const Attr &job = scope.document->job;
     for (const Attr &entry : job["entries"].items())
       entries.push_back({entry["name"].text(), entry["settings"], entryKind(entry["kind"].text())});
@@ -109,6 +110,8 @@ private:
     bool succeeded = false;
     run.attempt([&] { succeeded = entry.kind.run(run); });
     result.succeeded = succeeded;
+    if (record)
+      record->noteEntry(entry.name, result);
     return succeeded ? entry.onSuccess : entry.onFailure;
   }
 
@@ -143,11 +146,25 @@ private:
   }
 
   Scope &scope;
+  RunRecord *record;
   std::vector<Entry> entries;
 };
 
 } // namespace
 
-Result runJob(Scope &scope, const Result &previous) { return JobRun(scope).run(previous); }
+Result runJob(Scope &scope, const Result &previous) {
+  Result result;
+  try {
+    std::unique_ptr<RunRecord> record = startRecord(scope);
+    result = JobRun(scope, record.get()).run(previous);
+    if (record)
+      record->finish(result);
+  } catch (const Error &error) {
+    scope.log.write(LogLevel::Error, scope.name, error.message);
+    result.succeeded = false;
+    ++result.errors;
+  }
+  return result;
+}
 
 } // namespace ktrc

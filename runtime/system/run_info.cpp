@@ -1,5 +1,6 @@
 // Built-ins that tell a step about its run. They belong in a stage's setup.
 #include "runtime/base/builtin.h"
+#include "runtime/engine/program.h"
 #include "runtime/io/path.h"
 #include "runtime/rows/shared_in_run.h"
 #include "runtime/time/time_zone.h"
@@ -13,6 +14,15 @@ static Date startTime(Context &context, const StepRun &step) {
   return sharedInRun(context, step, "start", Date{currentMillis()});
 }
 KTRC_BUILTIN(run_start_time, startTime, Reads);
+
+static int64_t recorded(const StepRun &step, bool isOfJob, Str variable, int64_t otherwise) {
+  const Scope *scope = step.scope;
+  while (scope && isOfJob && !scope->document->isJob)
+    scope = scope->parent;
+  bool hasRecord = scope && scope->document->settings["logTables"].isSet();
+  return hasRecord ? std::atoll(scope->snapshot().get(variable).c_str()) : otherwise;
+}
+KTRC_BUILTIN(run_recorded, recorded, PerRun);
 
 static bool hasCaller(const StepRun &step) noexcept { return step.scope->parent != nullptr; }
 KTRC_BUILTIN(run_has_caller, hasCaller, PerRun);

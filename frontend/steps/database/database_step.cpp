@@ -51,6 +51,10 @@ Field boundValue(StageBuilder &b, const Field &given) {
   return field;
 }
 
+Field textOperand(StageBuilder &b, const Field &field) {
+  return {b.step.newField("", Type::String), valueAs(b, field, Type::String)};
+}
+
 OperatorInput withOperands(Step &step, const Rows &rows, Operands operands, std::string_view errorCode) {
   size_t count = 0;
   Rows extended = step.map(rows, [&](StageBuilder &b) {
@@ -80,7 +84,7 @@ Rows addRowOperator(Step &step, std::string_view kind, Attr settings, const Oper
         Row carried{{fields.begin() + static_cast<ptrdiff_t>(made.size()), fields.end()}};
         b.row = carried;
         for (size_t i = 1; i < made.size(); ++i)
-          b.row.add(fields[i].meta, fields[i].value);
+          if (!fields[i].meta.name.empty()) b.row.add(fields[i].meta, fields[i].value);
         if (rejects)
           b.when(
               b.call("value.is_null", {fields[0].value}), [&] { b.emitRow(); },

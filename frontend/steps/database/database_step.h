@@ -16,6 +16,8 @@ Attr writerSettings(Step &step, const Setting &schema, const Setting &table, con
 
 /// The field as Kettle binds it to a parameter: empty text is null, and a Number is rounded to its precision.
 Field boundValue(StageBuilder &b, const Field &field);
+/// The field's text, by its own mask.
+Field textOperand(StageBuilder &b, const Field &field);
 
 using Operands = FunctionRef<std::vector<Field>(StageBuilder &b)>;
 
@@ -24,7 +26,7 @@ using Operands = FunctionRef<std::vector<Field>(StageBuilder &b)>;
 OperatorInput withOperands(Step &step, const Rows &rows, Operands operands, std::string_view errorCode = {});
 /// Adds an operator whose output is an error message, then the `results`, then the carried columns, as a
 /// RowWriter's is. Rejected rows take the error hop, which the step supports if it has an error code. The
-/// others are returned, with the results after the input's fields.
+/// others are returned, with those results that have a name after the input's fields.
 Rows addRowOperator(Step &step, std::string_view kind, Attr settings, const OperatorInput &input,
                     const Layout &results, std::string_view errorCode = {});
 

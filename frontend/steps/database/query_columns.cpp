@@ -5,6 +5,8 @@
 #include "frontend/steps/database/database_step.h"
 #include "runtime/database/schemas.h"
 
+#include <algorithm>
+
 namespace ktrc::frontend {
 
 /// What Spoon noted when it last looked at the query.
@@ -30,7 +32,8 @@ static Attr cachedColumns(const Setting &cache) {
 
 static Attr findHint(Step &step, const Attr &query) {
   Project &project = step.project();
-  if (project.binding || step.stepGraph().inlining)
+  // A script that runs at the start may change the columns after the hint has been checked.
+  if (project.binding || step.stepGraph().inlining || std::ranges::any_of(step.stepGraph().vertices, runsScriptAtStart))
     return {};
   ir::Document &document = project.lowering->document;
   Attr hint = project.options.schemas[document.settings["path"].text()][step.name()];

@@ -1,4 +1,5 @@
 // Add sequence. A counter belongs to its name, so steps and copies that use the same name share it.
+#include "frontend/steps/database/database_step.h"
 #include "frontend/steps/sources/declared_fields.h"
 
 #include <algorithm>
@@ -29,10 +30,17 @@ static ir::Ref following(StageBuilder &b, ir::Ref value, ir::Ref start, ir::Ref 
   return b.call("value.select", {wraps, start, next});
 }
 
+static void lowerDatabaseSequence(Step &step) {
+  Attr settings = databaseSettings(step);
+  settings.set("schema", step["schema"].text()).set("sequence", step["seqname"].text());
+  step.settings().ignore({"use_counter", "counter_name", "start_at", "increment_by", "max_value"});
+  step.output(addRowOperator(step, "db.next_value", settings, {step.input(), 0}, {step.newField(step["valuename"].text(), Type::Integer)}));
+}
+
 static void lowerSequence(Step &step) {
   if (step["use_database"].flag())
-    step["use_database"].unsupported("a database sequence");
-  else if (!step["use_counter"].flag())
+    return lowerDatabaseSequence(step);
+  if (!step["use_counter"].flag())
     step["use_counter"].error("missing-setting", "uses neither a counter nor a database sequence");
   step["use_counter"].ignore();
   step.settings().ignore({"connection", "schema", "seqname"});

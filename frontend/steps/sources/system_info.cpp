@@ -1,6 +1,7 @@
 // Get system info: fields that tell of the clock, the run and the machine.
 #include "frontend/lowering/values.h"
 #include "frontend/steps/sources/declared_fields.h"
+#include "runtime/engine/run_record.h"
 #include "runtime/base/ascii.h"
 #include "runtime/base/log.h"
 #include "runtime/base/split.h"
@@ -39,6 +40,11 @@ private:
     return b.once([&] { return b.call(builtin, arguments); });
   }
 
+  /// What the log table of the transformation, or of its job, has told.
+  ir::Ref recorded(bool isOfJob, std::string_view variable, int64_t otherwise) {
+    return b.once([&] { return b.call("run.recorded", {b.currentStep(), b.boolean(isOfJob), b.string(variable), b.integer(otherwise)}); });
+  }
+
   ir::Ref startTime() { return askOnce("run.start_time"); }
 
   std::optional<ir::Ref> ofClock() {
@@ -50,7 +56,7 @@ private:
     // Without a log table to narrow it, the range of dates runs from Kettle's earliest date to now.
     constexpr int64_t earliestDate = -2'208'992'400'000;
     if (range == "start date range")
-      value = b.constant(Type::Date, Value::ofInteger(earliestDate));
+      value = b.callAs(Type::Date, "value.reinterpret", {recorded(isOfJob, lastEndVariable, earliestDate)});
     else if (range == "end date range" || kind == "system date (fixed)")
       value = startTime();
     else
@@ -113,9 +119,8 @@ private:
   std::optional<ir::Ref> ofRun() {
     if (kind == "copy of step")
       return b.integer(b.step.copy());
-    // Batches are numbered only by log tables.
     if (kind == "batch id" || kind == "job batch id")
-      return b.integer(0);
+      return recorded(kind != "batch id", batchIdVariable, 0);
     if (kind == "kettle version" || kind == "kettle build version")
       return b.string(kettleVersion);
     if (constexpr std::string_view prefix = "command line argument "; kind.starts_with(prefix))

@@ -2,6 +2,7 @@
 #include "runtime/database/drivers/odbc.h"
 
 #include "runtime/database/cells.h"
+#include "runtime/database/sql_text.h"
 #include "runtime/time/time_zone.h"
 
 #include <algorithm>
@@ -102,22 +103,63 @@ public:
     return columnsOf(*statement, settings);
   }
 
+  /// What comes out is fetched as text.
+  void call(const Routine &routine, const Value *inputs, Arena &arena, Value *outputs) {
+    constexpr size_t room = 4000;
+    std::vector<Routine::Argument> arguments(routine.returns, {false, true});
+    arguments.insert(arguments.end(), routine.arguments.begin(), routine.arguments.end());
+    std::vector<std::pair<SQLWCHAR *, SQLLEN *>> results;
+    prepare();
+    size_t used = 0;
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      auto [goesIn, comesOut] = arguments[i];
+      Type type = goesIn ? routine.inputs[used] : routine.outputs[results.size()];
+      const Value &value = goesIn ? inputs[used++] : buffers.make<Value>();
+      Parameter parameter = parameterOf(value, type);
+      if (!comesOut) {
+        bindAt(i, parameter, value.isNull());
+        continue;
+      }
+      std::span<SQLWCHAR> given = widen(buffers, value.isNull() ? "" : formatCell(buffers, value, type));
+      size_t capacity = std::max(room, given.size()) + 1;
+      SQLWCHAR *text = buffers.allocateArray<SQLWCHAR>(capacity);
+      std::ranges::copy(given, text);
+      parameter = {SQL_C_WCHAR, parameter.type, text, given.size_bytes(), parameter.size, type == Type::BigNumber ? 10 : parameter.scale};
+      results.emplace_back(text, &bindAt(i, parameter, value.isNull(), goesIn ? SQL_PARAM_INPUT_OUTPUT : SQL_PARAM_OUTPUT, capacity * 2));
+    }
+    statement->check(ODBC(Execute)(*statement));
+    Rows(statement, settings).changedRows();
+    for (size_t i = 0; i < results.size(); ++i) {
+      auto [text, size] = results[i];
+      if (*size == SQL_NO_TOTAL || *size > static_cast<SQLLEN>(room * 2))
+        fail("{} gave a value of more than {} characters", routine.name, room);
+      outputs[i] = *size == SQL_NULL_DATA ? Value() : parseCell(arena, narrow(buffers, {text, static_cast<size_t>(*size) / 2}), routine.outputs[i]);
+    }
+  }
+
 private:
-  void bind(const Value *values) {
+  void prepare() {
     buffers.reset();
     if (!statement) {
       auto fresh = std::make_shared<Handle>(SQL_HANDLE_STMT, &link);
       fresh->check(ODBC(PrepareW)(*fresh, widen(buffers, sql).data(), SQL_NTS));
       statement = std::move(fresh);
     }
-    for (size_t i = 0; i < bound.size(); ++i) {
-      Parameter parameter = parameterOf(values[i], bound[i]);
-      auto bytes = static_cast<SQLLEN>(parameter.bytes);
-      statement->check(ODBC(BindParameter)(
-          *statement, static_cast<SQLUSMALLINT>(i + 1), SQL_PARAM_INPUT, parameter.form, parameter.type,
-          parameter.size, static_cast<SQLSMALLINT>(parameter.scale), const_cast<void *>(parameter.data),
-          bytes, &buffers.make<SQLLEN>(values[i].isNull() ? SQL_NULL_DATA : bytes)));
-    }
+  }
+
+  void bind(const Value *values) {
+    prepare();
+    for (size_t i = 0; i < bound.size(); ++i)
+      bindAt(i, parameterOf(values[i], bound[i]), values[i].isNull());
+  }
+
+  /// Returns where the driver finds, or leaves, the value's size.
+  SQLLEN &bindAt(size_t index, const Parameter &parameter, bool isNull, SQLSMALLINT direction = SQL_PARAM_INPUT, size_t room = 0) {
+    SQLLEN &size = buffers.make<SQLLEN>(isNull ? SQL_NULL_DATA : static_cast<SQLLEN>(parameter.bytes));
+    statement->check(ODBC(BindParameter)(*statement, static_cast<SQLUSMALLINT>(index + 1), direction, parameter.form, parameter.type, parameter.size,
+                                         static_cast<SQLSMALLINT>(parameter.scale), const_cast<void *>(parameter.data),
+                                         static_cast<SQLLEN>(std::max(room, parameter.bytes)), &size));
+    return size;
   }
 
   Parameter parameterOf(const Value &value, Type type) {
@@ -196,6 +238,11 @@ public:
     auto statement = std::make_shared<Handle>(SQL_HANDLE_STMT, &link);
     statement->check(ODBC(ExecDirectW)(*statement, widen(arena, sql).data(), SQL_NTS));
     return std::make_unique<Rows>(std::move(statement), settings);
+  }
+
+  void call(const Routine &routine, const Value *inputs, Arena &arena, Value *outputs) override {
+    std::string sql = fmt::format("{{{}call {}{}}}", routine.returns ? "? = " : "", routine.name, placeholderRows(routine.arguments.size()));
+    Query(link, settings, sql, {}).call(routine, inputs, arena, outputs);
   }
 
   void begin() override { link.check(ODBC(SetConnectAttrW)(link, SQL_ATTR_AUTOCOMMIT, nullptr, 0)); }

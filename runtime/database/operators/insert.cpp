@@ -12,12 +12,18 @@ public:
 
 private:
   void start(Work &) override {
+    if (!settings["waitsForRow"].flag())
+      truncateOnce();
+  }
+
+  void truncateOnce() {
     // A step's copies share the connection, and whichever starts first does it.
     if (settings["truncate"].flag() && connection->truncatingSteps.emplace(step.name).second)
       connection->truncate(tableName(), isTransactional());
   }
 
   void write(const Run &run) override {
+    truncateOnce();
     const size_t nameColumn = settings["columns"].items().size();
     if (!settings["tablePerRow"].flag())
       return writePart(run, 0, run.rows.size(), expanded("table"));
@@ -35,6 +41,8 @@ private:
     if (table.empty())
       fail("The tablename is not defined (empty)");
     InsertTarget target{connection->settings.quoteTable(expanded("schema"), table)};
+    if (settings["verb"].isSet())
+      target.verb = settings["verb"].text();
     for (const Attr &column : settings["columns"].items()) {
       target.types.push_back(node.inputs[0].types[target.columns.size()]);
       target.columns.push_back(connection->settings.quote(column.text()));
