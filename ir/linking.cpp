@@ -12,7 +12,9 @@ static void addOnce(Module &module, std::string_view key, std::string_view item)
 
 void requireSymbol(Module &module, std::string_view symbol) { addOnce(module, "links", symbol); }
 
-void requireSharedLibrary(Module &module, std::string_view fileName) { addOnce(module, "sharedLibraries", fileName); }
+void requireSharedLibrary(Module &module, std::string_view fileName) {
+  addOnce(module, "sharedLibraries", fileName);
+}
 
 std::vector<std::string> sharedLibrariesOf(const Module &module) {
   std::vector<std::string> names;

@@ -7,7 +7,9 @@
 
 namespace ktrc::frontend {
 
-static bool isDefined(const Setting &table) { return !table["connection"].text().empty() && !table["table"].text().empty(); }
+static bool isDefined(const Setting &table) {
+  return !table["connection"].text().empty() && !table["table"].text().empty();
+}
 
 static Attr readTable(Project &project, const Setting &root, const Setting &table) {
   Attr columns = Attr::dict({}), subjects = Attr::dict({}), connections = Attr::list();
@@ -41,9 +43,11 @@ void readLogTables(Project &project, const Setting &root, ir::Document &document
                                  {"parts", document.isJob ? "jobentry-log-table" : "step-log-table"}})
     if (isDefined(holder[tag]))
       tables.set(key, readTable(project, root, holder[tag]));
-  for (std::string_view tag : {"channel-log-table", "perf-log-table", "metrics-log-table", "checkpoint-log-table"})
+  for (std::string_view tag :
+       {"channel-log-table", "perf-log-table", "metrics-log-table", "checkpoint-log-table"})
     if (isDefined(holder[tag]))
-      holder[tag]["table"].warning("log-table-not-kept", fmt::format("has a <{}>, which ktrc leaves empty", tag));
+      holder[tag]["table"].warning("log-table-not-kept",
+                                   fmt::format("has a <{}>, which ktrc leaves empty", tag));
   if (!tables.isSet())
     return;
   document.settings.set("logTables", tables);

@@ -168,7 +168,8 @@ void StepGraph::resolveWaits() {
 }
 
 bool runsScriptAtStart(const StepGraph::Vertex &vertex) {
-  return vertex.runs && vertex.setting["type"].text() == "ExecSQL" && !vertex.setting["execute_each_row"].flag();
+  return vertex.runs && vertex.setting["type"].text() == "ExecSQL" &&
+         !vertex.setting["execute_each_row"].flag();
 }
 
 std::vector<size_t> StepGraph::loweringOrder() const {

@@ -14,9 +14,11 @@ struct CatalogObject {
 };
 /// The kind is CATALOG, SCHEMA, TABLE, VIEW, PROCEDURE or SYNONYM. An empty schema means all that are not the
 /// server's own.
-std::vector<CatalogObject> listObjects(Connection &connection, std::string_view kind, std::string_view schema);
+std::vector<CatalogObject> listObjects(Connection &connection, std::string_view kind,
+                                       std::string_view schema);
 
 /// With the column types that Kettle would choose. The table's name is quoted.
-std::string createTableSql(const ConnectionSettings &database, const std::string &table, std::span<const Column> columns);
+std::string createTableSql(const ConnectionSettings &database, const std::string &table,
+                           std::span<const Column> columns);
 
 } // namespace ktrc::db

@@ -156,7 +156,8 @@ ConnectionSettings namingRulesOf(const Attr &given, const Variables &variables) 
 
 ConnectionSettings resolveConnection(const Attr &definition, const Variables &variables) {
   try {
-    ConnectionSettings settings = resolve(findSharedDefinition(definition, variables).value_or(definition), variables);
+    ConnectionSettings settings =
+        resolve(findSharedDefinition(definition, variables).value_or(definition), variables);
     if (const Attr &database = definition["databaseOverride"]; database.isSet())
       settings.database = variables.expand(database.text());
     return settings;

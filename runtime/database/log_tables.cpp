@@ -1,5 +1,6 @@
-// Log tables. A document's `logTables` may have a table for its `run`, and one for its `parts`, which are steps or
-// entries. Each has a `connectionName`, the `connections` that it may name, a `schema`, `table` and `days`, and `columns` and `subjects` by Kettle's field ids.
+// Log tables. A document's `logTables` may have a table for its `run`, and one for its `parts`, which are
+// steps or entries. Each has a `connectionName`, the `connections` that it may name, a `schema`, `table` and
+// `days`, and `columns` and `subjects` by Kettle's field ids.
 #include "runtime/base/ascii.h"
 #include "runtime/base/environment.h"
 #include "runtime/base/split.h"
@@ -28,8 +29,9 @@ Cell date(int64_t millis) { return {Type::Date, Value::ofInteger(millis)}; }
 Cell text(Str value) { return {Type::String, value.empty() ? Value() : Value::ofText(value)}; }
 
 constexpr std::pair<const char *, Counter> lineFields[] = {
-    {"LINES_READ", Counter::Read},   {"LINES_WRITTEN", Counter::Written}, {"LINES_UPDATED", Counter::Updated},
-    {"LINES_INPUT", Counter::Input}, {"LINES_OUTPUT", Counter::Output},   {"LINES_REJECTED", Counter::Rejected}};
+    {"LINES_READ", Counter::Read},       {"LINES_WRITTEN", Counter::Written},
+    {"LINES_UPDATED", Counter::Updated}, {"LINES_INPUT", Counter::Input},
+    {"LINES_OUTPUT", Counter::Output},   {"LINES_REJECTED", Counter::Rejected}};
 
 void addCounters(Record &record, const Counters &counters, int64_t errors) {
   for (const auto &[id, counter] : lineFields)
@@ -42,7 +44,8 @@ class Table {
 public:
   Table(const Attr &settings, const Attr &definition, const Variables &variables)
       : settings(settings), connection(Connection::open(definition, variables)),
-        name(connection->settings.quoteTable(variables.expand(settings["schema"].text()), variables.expand(settings["table"].text()))),
+        name(connection->settings.quoteTable(variables.expand(settings["schema"].text()),
+                                             variables.expand(settings["table"].text()))),
         days(std::atof(variables.expand(settings["days"].text()).c_str())) {}
 
   /// Empty if the field is switched off.
@@ -61,8 +64,11 @@ public:
       }
     if (!key.empty())
       cells.push_back(record.at(key));
-    run(key.empty() ? fmt::format("INSERT INTO {} ({}) VALUES {}", name, joined(columns), placeholderRows(columns.size()))
-                    : fmt::format("UPDATE {} SET {} = ? WHERE {} = ?", name, joined(columns, " = ?, "), column(key)), cells);
+    run(key.empty()
+            ? fmt::format("INSERT INTO {} ({}) VALUES {}", name, joined(columns),
+                          placeholderRows(columns.size()))
+            : fmt::format("UPDATE {} SET {} = ? WHERE {} = ?", name, joined(columns, " = ?, "), column(key)),
+        cells);
   }
 
   /// Starts a transaction in which no other run can take the same number.
@@ -73,15 +79,22 @@ public:
       connection->execute(fmt::format("LOCK TABLE {} IN EXCLUSIVE MODE", name));
     else if (family == Family::Sqlite)
       connection->execute(fmt::format("DELETE FROM {} WHERE 0", name));
-    std::string_view lock = family == Family::MySql ? " FOR UPDATE" : family == Family::SqlServer ? " WITH (TABLOCKX, HOLDLOCK)" : "";
-    return connection->queryInteger(fmt::format("SELECT MAX({}) FROM {}{}", column(key), name, lock)).value_or(-1) + 1;
+    std::string_view lock = family == Family::MySql       ? " FOR UPDATE"
+                            : family == Family::SqlServer ? " WITH (TABLOCKX, HOLDLOCK)"
+                                                          : "";
+    return connection->queryInteger(fmt::format("SELECT MAX({}) FROM {}{}", column(key), name, lock))
+               .value_or(-1) +
+           1;
   }
 
   std::optional<int64_t> lastGoodEnd(std::string_view nameField, Str document) {
     Value end;
-    if (std::ranges::none_of(std::initializer_list<Str>{"ENDDATE", "LOGDATE", "ERRORS", "STATUS", nameField}, [&](Str id) { return column(id).empty(); }))
-      run(fmt::format("SELECT {0} FROM {1} WHERE {2} = 0 AND {3} = 'end' AND {4} = ? ORDER BY {5} DESC, {0} DESC", column("ENDDATE"), name,
-                      column("ERRORS"), column("STATUS"), column(nameField), column("LOGDATE")),
+    if (std::ranges::none_of(std::initializer_list<Str>{"ENDDATE", "LOGDATE", "ERRORS", "STATUS", nameField},
+                             [&](Str id) { return column(id).empty(); }))
+      run(fmt::format(
+              "SELECT {0} FROM {1} WHERE {2} = 0 AND {3} = 'end' AND {4} = ? ORDER BY {5} DESC, {0} DESC",
+              column("ENDDATE"), name, column("ERRORS"), column("STATUS"), column(nameField),
+              column("LOGDATE")),
           {text(document)}, [&](Cursor &rows) {
             Arena unused;
             rows.next(unused, {{Type::Date}}, &end);
@@ -133,14 +146,16 @@ struct LogText final : LogSink {
 
 std::string randomChannelId() {
   std::random_device source;
-  return fmt::format("{:08x}-{:04x}-4{:03x}-a{:03x}-{:04x}{:08x}", source(), source() & 0xFFFF, source() & 0xFFF, source() & 0xFFF, source() & 0xFFFF, source());
+  return fmt::format("{:08x}-{:04x}-4{:03x}-a{:03x}-{:04x}{:08x}", source(), source() & 0xFFFF,
+                     source() & 0xFFF, source() & 0xFFF, source() & 0xFFFF, source());
 }
 
 class LogTables final : public RunRecord {
 public:
   explicit LogTables(Scope &scope)
       : scope(scope), variables(scope.variables), tables(scope.document->settings["logTables"]),
-        keyField(scope.document->isJob ? "ID_JOB" : "ID_BATCH"), nameField(scope.document->isJob ? "JOBNAME" : "TRANSNAME") {
+        keyField(scope.document->isJob ? "ID_JOB" : "ID_BATCH"),
+        nameField(scope.document->isJob ? "JOBNAME" : "TRANSNAME") {
     constexpr int64_t earliestDate = -2'208'992'400'000;
     char host[256] = "";
     gethostname(host, sizeof host - 1);
@@ -175,11 +190,12 @@ public:
     for (const RowSpan &span : result.rows)
       rows += static_cast<int64_t>(span.count);
     if (tables["parts"].isSet())
-      addPart(result.lines, result.errors).merge(Record{{"JOBENTRYNAME", text(name)},
-                                                        {"RESULT", {Type::Boolean, Value::ofInteger(result.succeeded)}},
-                                                        {"NR_RESULT_ROWS", integer(rows)},
-                                                        {"NR_RESULT_FILES", integer(std::ssize(result.files))},
-                                                        {"COPY_NR", integer(0)}});
+      addPart(result.lines, result.errors)
+          .merge(Record{{"JOBENTRYNAME", text(name)},
+                        {"RESULT", {Type::Boolean, Value::ofInteger(result.succeeded)}},
+                        {"NR_RESULT_ROWS", integer(rows)},
+                        {"NR_RESULT_FILES", integer(std::ssize(result.files))},
+                        {"COPY_NR", integer(0)}});
   }
 
   void finish(const Result &job) override { finish(job.lines, job.errors, job.stopped); }
@@ -190,7 +206,8 @@ public:
       for (const auto &[id, counter] : lineFields)
         if (tables["run"]["subjects"][id].text() == step.name)
           lines[counter] += step.counters[counter];
-      addPart(step.counters, step.counters[Counter::Errors]).merge(Record{{"STEPNAME", text(step.name)}, {"STEP_COPY", integer(step.copy)}});
+      addPart(step.counters, step.counters[Counter::Errors])
+          .merge(Record{{"STEPNAME", text(step.name)}, {"STEP_COPY", integer(step.copy)}});
     }
     finish(lines, std::max<int64_t>(run.errors, !run.initialised), run.stopped || !run.initialised);
   }
@@ -199,7 +216,8 @@ private:
   /// As in Kettle, a table is not kept if variables leave it without a name or a connection.
   std::optional<Table> open(std::string_view kind) const {
     const Attr &table = tables[kind];
-    std::string name = variables.expand(table["table"].text()), wanted = variables.expand(table["connectionName"].text());
+    std::string name = variables.expand(table["table"].text()),
+                wanted = variables.expand(table["connectionName"].text());
     if (name.empty() || wanted.empty() || Variables::hasReferences(wanted))
       return std::nullopt;
     Attr definition = Attr::dict({{"name", wanted}});
@@ -225,7 +243,8 @@ private:
       addCounters(record, lines, errors);
       record["STATUS"] = text(status);
       record["LOGDATE"] = date(currentMillis());
-      record["LOG_FIELD"] = text(bytes.copy(logText->last(mostLines) + "\n" + (stopped ? "STOP" : "END") + "\n"));
+      record["LOG_FIELD"] =
+          text(bytes.copy(logText->last(mostLines) + "\n" + (stopped ? "STOP" : "END") + "\n"));
       table->write(record, table->column(keyField).empty() ? "" : keyField);
       table->deleteOldRows("LOGDATE", nameField, scope.name);
     }

@@ -5,7 +5,8 @@
 
 namespace ktrc {
 
-/// The account of one run of a document that has the setting `logTables`. Its calls throw if it cannot be kept.
+/// The account of one run of a document that has the setting `logTables`. Its calls throw if it cannot be
+/// kept.
 class RunRecord {
 public:
   virtual ~RunRecord() = default;
@@ -17,7 +18,8 @@ public:
 };
 
 /// The variables in which a record leaves its run's batch number, and the end of the last good run.
-constexpr std::string_view batchIdVariable = "Internal.Log.Batch.Id", lastEndVariable = "Internal.Log.Last.End";
+constexpr std::string_view batchIdVariable = "Internal.Log.Batch.Id",
+                           lastEndVariable = "Internal.Log.Last.End";
 
 /// Null if the scope's document has no log table.
 std::unique_ptr<RunRecord> startRecord(Scope &scope);

@@ -104,7 +104,8 @@ TransformationResult runTransformation(const TransformationPlan &plan, Scope &sc
     if (result.initialised)
       std::ranges::for_each(result.steps, logSummary);
     if (result.initialised && result.errors > 0)
-      scope.log.write(LogLevel::Minimal, scope.name, "Transformation detected one or more steps with errors.");
+      scope.log.write(LogLevel::Minimal, scope.name,
+                      "Transformation detected one or more steps with errors.");
     if (record)
       record->finish(result);
   } catch (const Error &error) {

@@ -12,7 +12,9 @@ static Field dateText(StageBuilder &b, const Field &field, std::string mask) {
   return textOperand(b, date);
 }
 
-static bool isTime(const Field &field) { return field.meta.type == Type::Date || field.meta.type == Type::Timestamp; }
+static bool isTime(const Field &field) {
+  return field.meta.type == Type::Date || field.meta.type == Type::Timestamp;
+}
 
 static void addLoader(Step &step, Attr settings, LoadedValue loadedValue) {
   std::vector<Setting> mappings = step.settings().all("mapping");
@@ -29,16 +31,20 @@ static void addLoader(Step &step, Attr settings, LoadedValue loadedValue) {
       operands.push_back(loadedValue(b, materialize(b, b.field(mapping["field_name"])), mapping));
     b.row.fields.insert(b.row.fields.begin(), operands.begin(), operands.end());
   });
-  step.output(addRowOperator(step, "db.insert", settings.set("columns", columns).set("bulk", true), {rows, mappings.size()}, {}));
+  step.output(addRowOperator(step, "db.insert", settings.set("columns", columns).set("bulk", true),
+                             {rows, mappings.size()}, {}));
 }
 
 static Field postgreSqlValue(StageBuilder &b, const Field &field, const Setting &mapping) {
   std::string mask = mapping["date_mask"].text();
   if (isTime(field))
-    return mask == "DATE" ? dateText(b, field, "yyyy-MM-dd") : mask == "DATETIME" ? dateText(b, field, "yyyy-MM-dd HH:mm:ss.SSS") : textOperand(b, field);
+    return mask == "DATE"       ? dateText(b, field, "yyyy-MM-dd")
+           : mask == "DATETIME" ? dateText(b, field, "yyyy-MM-dd HH:mm:ss.SSS")
+                                : textOperand(b, field);
   if (field.meta.type == Type::Boolean)
     return {b.step.newField("", Type::Integer), valueAs(b, field, Type::Integer)};
-  return field.meta.type == Type::Number ? Field{b.step.newField("", Type::String), javaText(b, field)} : field;
+  return field.meta.type == Type::Number ? Field{b.step.newField("", Type::String), javaText(b, field)}
+                                         : field;
 }
 
 static void lowerPostgreSqlLoader(Step &step) {
@@ -61,9 +67,12 @@ static Field mySqlValue(StageBuilder &b, const Field &field, const Setting &mapp
 
 static void lowerMySqlLoader(Step &step) {
   Attr settings = writerSettings(step, step["schema"], step["table"], step["bulk_size"]);
-  step.settings().ignore({"enclosure", "delimiter", "escape_char", "encoding", "fifo_file_name", "ignore", "local"});
+  step.settings().ignore(
+      {"enclosure", "delimiter", "escape_char", "encoding", "fifo_file_name", "ignore", "local"});
   // To MySQL, loading a local file implies IGNORE.
-  settings.set("verb", step["replace"].flag() ? "REPLACE" : step["ignore"].flag() || step["local"].flag() ? "INSERT IGNORE" : "INSERT");
+  settings.set("verb", step["replace"].flag()                          ? "REPLACE"
+                       : step["ignore"].flag() || step["local"].flag() ? "INSERT IGNORE"
+                                                                       : "INSERT");
   addLoader(step, settings, mySqlValue);
 }
 KTRC_STEP(MySQLBulkLoader, lowerMySqlLoader);

@@ -84,7 +84,8 @@ Rows addRowOperator(Step &step, std::string_view kind, Attr settings, const Oper
         Row carried{{fields.begin() + static_cast<ptrdiff_t>(made.size()), fields.end()}};
         b.row = carried;
         for (size_t i = 1; i < made.size(); ++i)
-          if (!fields[i].meta.name.empty()) b.row.add(fields[i].meta, fields[i].value);
+          if (!fields[i].meta.name.empty())
+            b.row.add(fields[i].meta, fields[i].value);
         if (rejects)
           b.when(
               b.call("value.is_null", {fields[0].value}), [&] { b.emitRow(); },

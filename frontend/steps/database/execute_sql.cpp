@@ -18,12 +18,15 @@ static Layout countFields(const Step &step) {
 /// A late-bound transformation asks for its queries' columns before its steps initialise. So its scripts run
 /// while it is lowered, ahead of those questions.
 static std::optional<Rows> runWhileLowering(Step &step, const Attr &settings, const Layout &counts) {
-  std::optional<std::string> answer = step.ask(step["sql"], "what its script does", [settings, name = step.name(), copy = step.copy()](const Scope &scope, const Variables &variables) {
-    Attr outcome = db::runScriptEarly(settings, variables);
-    if (outcome.items().empty())
-      scope.log.write(LogLevel::Error, scope.name, fmt::format("Step [{}.{}] failed to initialize!", name, copy));
-    return outcome.print();
-  });
+  std::optional<std::string> answer = step.ask(
+      step["sql"], "what its script does",
+      [settings, name = step.name(), copy = step.copy()](const Scope &scope, const Variables &variables) {
+        Attr outcome = db::runScriptEarly(settings, variables);
+        if (outcome.items().empty())
+          scope.log.write(LogLevel::Error, scope.name,
+                          fmt::format("Step [{}.{}] failed to initialize!", name, copy));
+        return outcome.print();
+      });
   Attr outcome = Attr::parse(answer.value_or("[]"));
   if (outcome.items().empty()) {
     step["sql"].error("failed-script", "could not run its script: " + outcome.text());
@@ -39,7 +42,8 @@ static void lowerScriptOnce(Step &step, const Attr &settings) {
   step.settings().ignore({"arguments", "quoteString", "set_params"});
   Layout counts = countFields(step);
   bool runsNow = step.project().binding && !settings["connection"]["transactional"].flag();
-  if (std::optional<Rows> row = runsNow ? runWhileLowering(step, settings, counts) : step.source("db.script_once", settings, counts))
+  if (std::optional<Rows> row = runsNow ? runWhileLowering(step, settings, counts)
+                                        : step.source("db.script_once", settings, counts))
     step.output(step.map(*row, [](StageBuilder &b) {
       std::erase_if(b.row.fields, [](const Field &field) { return field.meta.name.empty(); });
     }));
@@ -49,7 +53,9 @@ static void lowerScriptOnce(Step &step, const Attr &settings) {
 
 static void lowerExecuteSql(Step &step) {
   Attr settings = databaseSettings(step);
-  settings.set("sql", step["sql"].text()).set("expand", step["replace_variables"].flag()).set("asOne", step["single_statement"].flag());
+  settings.set("sql", step["sql"].text())
+      .set("expand", step["replace_variables"].flag())
+      .set("asOne", step["single_statement"].flag());
   if (!step["execute_each_row"].flag())
     return lowerScriptOnce(step, settings);
 
@@ -71,8 +77,12 @@ KTRC_STEP(ExecSQL, lowerExecuteSql);
 
 static void lowerExecuteRowSql(Step &step) {
   Attr settings = databaseSettings(step);
-  settings.set("commit", step["commit"].text()).set("fromFile", step["sqlFromfile"].flag()).set("asOne", step["sendOneStatement"].flag(true));
-  OperatorInput input = withOperands(step, step.input(), [&](StageBuilder &b) { return std::vector{textOperand(b, b.field(step["sql_field"]))}; });
+  settings.set("commit", step["commit"].text())
+      .set("fromFile", step["sqlFromfile"].flag())
+      .set("asOne", step["sendOneStatement"].flag(true));
+  OperatorInput input = withOperands(step, step.input(), [&](StageBuilder &b) {
+    return std::vector{textOperand(b, b.field(step["sql_field"]))};
+  });
   step.output(addRowOperator(step, "db.script_per_row", settings, input, countFields(step), "ExecSQLRow001"));
 }
 KTRC_STEP(ExecSQLRow, lowerExecuteRowSql);

@@ -5,8 +5,12 @@ namespace ktrc::frontend {
 
 static void lowerGetTableNames(Step &step) {
   Attr settings = databaseSettings(step), kinds = Attr::list();
-  for (const auto &[tag, kind] : {std::pair{"includeCatalog", "CATALOG"}, {"includeSchema", "SCHEMA"}, {"includeTable", "TABLE"},
-                                  {"includeView", "VIEW"}, {"includeProcedure", "PROCEDURE"}, {"includeSynonym", "SYNONYM"}})
+  for (const auto &[tag, kind] : {std::pair{"includeCatalog", "CATALOG"},
+                                  {"includeSchema", "SCHEMA"},
+                                  {"includeTable", "TABLE"},
+                                  {"includeView", "VIEW"},
+                                  {"includeProcedure", "PROCEDURE"},
+                                  {"includeSynonym", "SYNONYM"}})
     if (step[tag].flag())
       kinds.add(kind);
   settings.set("kinds", kinds).set("qualifies", step["addSchemaInOutput"].flag());
@@ -23,7 +27,9 @@ static void lowerGetTableNames(Step &step) {
   step.settings().ignore({"schemaname", "schemaNameField", "schenameNameField"});
   bool isDynamic = step["dynamicSchema"].flag();
   OperatorInput input = withOperands(step, isDynamic ? step.input() : step.singleRow(), [&](StageBuilder &b) {
-    return std::vector{isDynamic ? textOperand(b, b.field(field)) : Field{step.newField("", Type::String), b.expanded(step["schemaname"].text())}};
+    return std::vector{isDynamic
+                           ? textOperand(b, b.field(field))
+                           : Field{step.newField("", Type::String), b.expanded(step["schemaname"].text())}};
   });
   step.output(addRowOperator(step, "db.list_objects", settings, input, results));
 }

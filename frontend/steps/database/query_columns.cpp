@@ -33,7 +33,8 @@ static Attr cachedColumns(const Setting &cache) {
 static Attr findHint(Step &step, const Attr &query) {
   Project &project = step.project();
   // A script that runs at the start may change the columns after the hint has been checked.
-  if (project.binding || step.stepGraph().inlining || std::ranges::any_of(step.stepGraph().vertices, runsScriptAtStart))
+  if (project.binding || step.stepGraph().inlining ||
+      std::ranges::any_of(step.stepGraph().vertices, runsScriptAtStart))
     return {};
   ir::Document &document = project.lowering->document;
   Attr hint = project.options.schemas[document.settings["path"].text()][step.name()];

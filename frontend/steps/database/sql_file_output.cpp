@@ -22,7 +22,8 @@ static void lowerSqlFileOutput(Step &step) {
       Row row;
       for (const Field &given : b.row.fields) {
         Field field = materialize(b, given);
-        columns.push_back({field.meta.name, field.meta.storedType(), field.meta.length, field.meta.precision});
+        columns.push_back(
+            {field.meta.name, field.meta.storedType(), field.meta.length, field.meta.precision});
         if (field.meta.type == Type::Date && !dateMask.empty())
           field.meta.mask = dateMask;
         row.fields.push_back(boundValue(b, textOperand(b, field)));
@@ -45,7 +46,8 @@ static void lowerSqlFileOutput(Step &step) {
                                {"encoding", readEncoding(step.project(), step["encoding"])},
                                {"addToResult", step["addtoresult"].flag()},
                                {"file", file["name"].text()},
-                               {"timeMask", std::string(file["add_date"].flag() ? "_yyyyMMdd" : "") + (file["add_time"].flag() ? "_HHmmss" : "")},
+                               {"timeMask", std::string(file["add_date"].flag() ? "_yyyyMMdd" : "") +
+                                                (file["add_time"].flag() ? "_HHmmss" : "")},
                                {"suffix", file["split"].flag() ? "_" + std::to_string(step.copy()) : ""},
                                {"extension", file["extention"].text()},
                                {"splitEvery", file["splitevery"].integer(0)},

@@ -34,7 +34,8 @@ static void lowerDatabaseSequence(Step &step) {
   Attr settings = databaseSettings(step);
   settings.set("schema", step["schema"].text()).set("sequence", step["seqname"].text());
   step.settings().ignore({"use_counter", "counter_name", "start_at", "increment_by", "max_value"});
-  step.output(addRowOperator(step, "db.next_value", settings, {step.input(), 0}, {step.newField(step["valuename"].text(), Type::Integer)}));
+  step.output(addRowOperator(step, "db.next_value", settings, {step.input(), 0},
+                             {step.newField(step["valuename"].text(), Type::Integer)}));
 }
 
 static void lowerSequence(Step &step) {

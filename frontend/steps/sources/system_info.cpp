@@ -1,10 +1,10 @@
 // Get system info: fields that tell of the clock, the run and the machine.
 #include "frontend/lowering/values.h"
 #include "frontend/steps/sources/declared_fields.h"
-#include "runtime/engine/run_record.h"
 #include "runtime/base/ascii.h"
 #include "runtime/base/log.h"
 #include "runtime/base/split.h"
+#include "runtime/engine/run_record.h"
 #include "runtime/rows/setting_numbers.h"
 
 #include <fmt/core.h>
@@ -42,7 +42,10 @@ private:
 
   /// What the log table of the transformation, or of its job, has told.
   ir::Ref recorded(bool isOfJob, std::string_view variable, int64_t otherwise) {
-    return b.once([&] { return b.call("run.recorded", {b.currentStep(), b.boolean(isOfJob), b.string(variable), b.integer(otherwise)}); });
+    return b.once([&] {
+      return b.call("run.recorded",
+                    {b.currentStep(), b.boolean(isOfJob), b.string(variable), b.integer(otherwise)});
+    });
   }
 
   ir::Ref startTime() { return askOnce("run.start_time"); }

@@ -124,8 +124,10 @@ public:
       size_t capacity = std::max(room, given.size()) + 1;
       SQLWCHAR *text = buffers.allocateArray<SQLWCHAR>(capacity);
       std::ranges::copy(given, text);
-      parameter = {SQL_C_WCHAR, parameter.type, text, given.size_bytes(), parameter.size, type == Type::BigNumber ? 10 : parameter.scale};
-      results.emplace_back(text, &bindAt(i, parameter, value.isNull(), goesIn ? SQL_PARAM_INPUT_OUTPUT : SQL_PARAM_OUTPUT, capacity * 2));
+      parameter = {SQL_C_WCHAR,        parameter.type, text,
+                   given.size_bytes(), parameter.size, type == Type::BigNumber ? 10 : parameter.scale};
+      results.emplace_back(text, &bindAt(i, parameter, value.isNull(),
+                                         goesIn ? SQL_PARAM_INPUT_OUTPUT : SQL_PARAM_OUTPUT, capacity * 2));
     }
     statement->check(ODBC(Execute)(*statement));
     Rows(statement, settings).changedRows();
@@ -133,7 +135,10 @@ public:
       auto [text, size] = results[i];
       if (*size == SQL_NO_TOTAL || *size > static_cast<SQLLEN>(room * 2))
         fail("{} gave a value of more than {} characters", routine.name, room);
-      outputs[i] = *size == SQL_NULL_DATA ? Value() : parseCell(arena, narrow(buffers, {text, static_cast<size_t>(*size) / 2}), routine.outputs[i]);
+      outputs[i] =
+          *size == SQL_NULL_DATA
+              ? Value()
+              : parseCell(arena, narrow(buffers, {text, static_cast<size_t>(*size) / 2}), routine.outputs[i]);
     }
   }
 
@@ -154,11 +159,13 @@ private:
   }
 
   /// Returns where the driver finds, or leaves, the value's size.
-  SQLLEN &bindAt(size_t index, const Parameter &parameter, bool isNull, SQLSMALLINT direction = SQL_PARAM_INPUT, size_t room = 0) {
+  SQLLEN &bindAt(size_t index, const Parameter &parameter, bool isNull,
+                 SQLSMALLINT direction = SQL_PARAM_INPUT, size_t room = 0) {
     SQLLEN &size = buffers.make<SQLLEN>(isNull ? SQL_NULL_DATA : static_cast<SQLLEN>(parameter.bytes));
-    statement->check(ODBC(BindParameter)(*statement, static_cast<SQLUSMALLINT>(index + 1), direction, parameter.form, parameter.type, parameter.size,
-                                         static_cast<SQLSMALLINT>(parameter.scale), const_cast<void *>(parameter.data),
-                                         static_cast<SQLLEN>(std::max(room, parameter.bytes)), &size));
+    statement->check(ODBC(BindParameter)(
+        *statement, static_cast<SQLUSMALLINT>(index + 1), direction, parameter.form, parameter.type,
+        parameter.size, static_cast<SQLSMALLINT>(parameter.scale), const_cast<void *>(parameter.data),
+        static_cast<SQLLEN>(std::max(room, parameter.bytes)), &size));
     return size;
   }
 
@@ -241,7 +248,8 @@ public:
   }
 
   void call(const Routine &routine, const Value *inputs, Arena &arena, Value *outputs) override {
-    std::string sql = fmt::format("{{{}call {}{}}}", routine.returns ? "? = " : "", routine.name, placeholderRows(routine.arguments.size()));
+    std::string sql = fmt::format("{{{}call {}{}}}", routine.returns ? "? = " : "", routine.name,
+                                  placeholderRows(routine.arguments.size()));
     Query(link, settings, sql, {}).call(routine, inputs, arena, outputs);
   }
 

@@ -15,7 +15,8 @@ using Printer = std::function<Str(Arena &, Value)>;
 /// By the type's default mask.
 static Printer printerOf(const Column &column) {
   Type type = column.type;
-  Attr format = Attr::dict({{"name", column.name}, {"type", typeName(type)}, {"defaultMaskOf", typeName(type)}});
+  Attr format =
+      Attr::dict({{"name", column.name}, {"type", typeName(type)}, {"defaultMaskOf", typeName(type)}});
   if (type == Type::BigNumber)
     format.set("decimal", ".").set("grouping", "");
   if (type == Type::Integer || type == Type::Number || type == Type::BigNumber)
@@ -23,13 +24,15 @@ static Printer printerOf(const Column &column) {
       TextBuilder text = TextBuilder::start(arena, longestScalar);
       return (type == Type::Integer  ? writer->append(arena, text, value.integer)
               : type == Type::Number ? writer->append(arena, text, value.number)
-                                     : writer->append(arena, text, BigNumber{value.text()})).view();
+                                     : writer->append(arena, text, BigNumber{value.text()}))
+          .view();
     };
   if (type == Type::Date || type == Type::Timestamp)
     return [type, converter = std::make_shared<DateConverter>(format)](Arena &arena, Value value) {
       const DateFormat &mask = converter->format;
       char *text = arena.allocate(mask.maxSize());
-      return Str(text, type == Type::Date ? mask.format(text, value.integer) : mask.formatTimestamp(text, {value.integer, value.size}));
+      return Str(text, type == Type::Date ? mask.format(text, value.integer)
+                                          : mask.formatTimestamp(text, {value.integer, value.size}));
     };
   return [type](Arena &, Value value) { return (type == Type::Boolean ? yesOrNo(value) : value).text(); };
 }
@@ -46,7 +49,8 @@ static std::shared_ptr<RowBlock> readResultRows(Cursor &rows) {
   std::vector<Value> row(types.size()), valuesAndTexts;
   for (Arena arena; rows.next(arena, types, row.data()); arena.reset(), valuesAndTexts.clear()) {
     for (size_t i = 0; i < row.size(); ++i)
-      valuesAndTexts.insert(valuesAndTexts.end(), {row[i], row[i].isNull() ? Value() : Value::ofText(printers[i](arena, row[i]))});
+      valuesAndTexts.insert(valuesAndTexts.end(),
+                            {row[i], row[i].isNull() ? Value() : Value::ofText(printers[i](arena, row[i]))});
     block->add(valuesAndTexts);
   }
   return block;
@@ -77,8 +81,14 @@ static Finding countRows(const EntryRun &run) {
           ++finding.count;
     });
   else
-    finding.count = connection->queryInteger("SELECT count(*) FROM " + connection->settings.quoteTable(run.expanded("schema"), run.expanded("table"))).value_or(0);
-  finding.holds = meetsCondition(run, static_cast<double>(finding.count), [&](std::string_view) { return static_cast<double>(run.integer("value", 0)); });
+    finding.count =
+        connection
+            ->queryInteger("SELECT count(*) FROM " +
+                           connection->settings.quoteTable(run.expanded("schema"), run.expanded("table")))
+            .value_or(0);
+  finding.holds = meetsCondition(run, static_cast<double>(finding.count), [&](std::string_view) {
+    return static_cast<double>(run.integer("value", 0));
+  });
   return finding;
 }
 
@@ -93,7 +103,8 @@ static bool evaluateRowCount(EntryRun &run) {
   Finding finding = countRows(run);
   addRows(run, finding);
   run.result.lines[Counter::Read] = finding.count;
-  run.result.errors = !finding.holds && run.variables.isOn("KETTLE_COMPATIBILITY_SET_ERROR_ON_SPECIFIC_JOB_ENTRIES");
+  run.result.errors =
+      !finding.holds && run.variables.isOn("KETTLE_COMPATIBILITY_SET_ERROR_ON_SPECIFIC_JOB_ENTRIES");
   return finding.holds;
 }
 KTRC_ENTRY(db_evaluate_row_count, evaluateRowCount);
@@ -111,7 +122,8 @@ static bool waitForRowCount(EntryRun &run) {
       fail("the wait has timed out");
     if (currentMillis() >= deadline)
       return true;
-  } while (run.sleep(std::min((cycle < 1 ? defaultCycleSeconds : cycle) * millisPerSecond, deadline - currentMillis())));
+  } while (run.sleep(
+      std::min((cycle < 1 ? defaultCycleSeconds : cycle) * millisPerSecond, deadline - currentMillis())));
   return false;
 }
 KTRC_ENTRY(db_wait_for_row_count, waitForRowCount);

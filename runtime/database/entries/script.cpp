@@ -5,7 +5,8 @@
 namespace ktrc::db {
 
 static bool runScript(EntryRun &run) {
-  std::string script = run.settings["file"].isSet() ? readScript(run.expanded("file")) : run.settings["sql"].text();
+  std::string script =
+      run.settings["file"].isSet() ? readScript(run.expanded("file")) : run.settings["sql"].text();
   if (!script.empty())
     Connection::open(run.settings["connection"], run.variables)
         ->executeScript(run.flag("expand") ? run.variables.expand(script) : script, run.flag("asOne"));

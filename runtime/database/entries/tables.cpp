@@ -26,7 +26,8 @@ static bool tableExists(EntryRun &run) {
     fail("Table [{}] does not exist", table);
   int64_t found = 0;
   for (const Attr &column : run.settings["columns"].items())
-    if (std::string name = run.variables.expand(column["name"].text()); canSelect(*connection, table, connection->settings.quote(name)))
+    if (std::string name = run.variables.expand(column["name"].text());
+        canSelect(*connection, table, connection->settings.quote(name)))
       ++found;
     else
       run.log(LogLevel::Error, fmt::format("Column [{}] does not exist in table [{}]", name, table));
@@ -39,10 +40,13 @@ KTRC_ENTRY(db_table_exists, tableExists);
 static bool truncateTables(EntryRun &run) {
   std::vector<std::vector<std::string>> tablesAndSchemas;
   if (run.flag("fromRows"))
-    forEachRow(run.result.rows, [&](const RowSpan &row) { return tablesAndSchemas.emplace_back(rowTexts(row)).resize(2), true; });
+    forEachRow(run.result.rows, [&](const RowSpan &row) {
+      return tablesAndSchemas.emplace_back(rowTexts(row)).resize(2), true;
+    });
   else
     for (const Attr &line : run.settings["lines"].items())
-      tablesAndSchemas.push_back({run.variables.expand(line["table"].text()), run.variables.expand(line["schema"].text())});
+      tablesAndSchemas.push_back(
+          {run.variables.expand(line["table"].text()), run.variables.expand(line["schema"].text())});
   if (run.flag("fromRows") && tablesAndSchemas.empty())
     return true;
   std::shared_ptr<Connection> connection = Connection::open(run.settings["connection"], run.variables);

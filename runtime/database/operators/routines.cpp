@@ -6,8 +6,8 @@
 namespace ktrc::db {
 namespace {
 
-/// Calls the `routine`. Its `arguments` are IN, OUT or INOUT; those that go in are the operands. The results are
-/// the routine's own, if it `returns` one, and then the arguments that come out.
+/// Calls the `routine`. Its `arguments` are IN, OUT or INOUT; those that go in are the operands. The results
+/// are the routine's own, if it `returns` one, and then the arguments that come out.
 class CallRoutine final : public RowWriter {
 public:
   using RowWriter::RowWriter;
@@ -45,7 +45,9 @@ private:
       else if (family == Family::MySql)
         callWithVariables(run.rows[row], read);
       else
-        connection->withSession([&](Session &session) { session.call(routine, run.rows[row], run.work.context.arena, run.results(row)); });
+        connection->withSession([&](Session &session) {
+          session.call(routine, run.rows[row], run.work.context.arena, run.results(row));
+        });
     });
   }
 
@@ -60,7 +62,8 @@ private:
     std::vector<Value> values;
     const Type *type = routine.inputs.data();
     for (const Routine::Argument &argument : routine.arguments) {
-      arguments.push_back(argument.comesOut ? outputs.emplace_back(fmt::format("@ktrc_{}", outputs.size())) : "?");
+      arguments.push_back(argument.comesOut ? outputs.emplace_back(fmt::format("@ktrc_{}", outputs.size()))
+                                            : "?");
       if (argument.goesIn && argument.comesOut) {
         connection->run(connection->prepare("SET " + arguments.back() + " = ?", {type++, 1}), operands++);
       } else if (argument.goesIn) {
@@ -68,11 +71,12 @@ private:
         values.push_back(*operands++);
       }
     }
-    connection->run(connection->prepare(fmt::format("CALL {}({})", routine.name, joined(arguments)), types), values.data(), [](Cursor &rows) {
-      // An error may follow the procedure's own rows.
-      for (Arena unused; rows.next(unused, {}, nullptr);) {
-      }
-    });
+    connection->run(connection->prepare(fmt::format("CALL {}({})", routine.name, joined(arguments)), types),
+                    values.data(), [](Cursor &rows) {
+                      // An error may follow the procedure's own rows.
+                      for (Arena unused; rows.next(unused, {}, nullptr);) {
+                      }
+                    });
     if (!outputs.empty())
       connection->execute("SELECT " + joined(outputs), read);
   }
@@ -90,19 +94,24 @@ public:
     commitsEachStatement = true;
     if (connection->dialect().nextValue.empty())
       fail("the database of the connection [{}] has no sequences", connection->settings.name);
-    statement = &connection->prepare(fillPattern(connection->dialect().nextValue, connection->settings.quoteTable(expanded("schema"), expanded("sequence"))));
+    statement = &connection->prepare(
+        fillPattern(connection->dialect().nextValue,
+                    connection->settings.quoteTable(expanded("schema"), expanded("sequence"))));
   }
 
 private:
   void write(const Run &run) override {
     connection->runEach(std::vector(run.rows.size(), Call{statement, nullptr}),
-                        [&](size_t row, Cursor &result) { result.next(run.work.context.arena, {{Type::Integer}}, run.results(row)); });
+                        [&](size_t row, Cursor &result) {
+                          result.next(run.work.context.arena, {{Type::Integer}}, run.results(row));
+                        });
   }
 
   Statement *statement = nullptr;
 };
 
-/// Tells whether the table that the first operand names exists, or with `ofColumn` its column that the second does.
+/// Tells whether the table that the first operand names exists, or with `ofColumn` its column that the second
+/// does.
 class Exists final : public RowWriter {
 public:
   using RowWriter::RowWriter;
@@ -119,7 +128,9 @@ private:
     forEachRow(run, [&](size_t row) {
       Str table = run.rows[row][0].text(), column = ofColumn ? run.rows[row][1].text() : "";
       bool isNamed = !table.empty() && (!ofColumn || !column.empty());
-      *run.results(row) = Value::ofInteger(isNamed && canSelect(*connection, database.quoteTable(expanded("schema"), table), ofColumn ? database.quote(column) : ""));
+      *run.results(row) =
+          Value::ofInteger(isNamed && canSelect(*connection, database.quoteTable(expanded("schema"), table),
+                                                ofColumn ? database.quote(column) : ""));
     });
   }
 };

@@ -79,13 +79,14 @@ public:
 private:
   void fetch(Str sql) override {
     auto limit = static_cast<size_t>(settings["limit"].integer());
-    connection->execute(settings["expand"].flag() ? step.variables.expand(sql) : std::string(sql), [&](Cursor &rows) {
-      if (size_t given = rows.columns().size(); given != resultTypes().size())
-        fail("the query gives {} columns, but the step's template has {}", given, resultTypes().size());
-      std::vector<Value> row(resultTypes().size());
-      while ((limit == 0 || found.size() < limit) && rows.next(bytes, resultTypes(), row.data()))
-        std::ranges::copy(row, addResults());
-    });
+    connection->execute(
+        settings["expand"].flag() ? step.variables.expand(sql) : std::string(sql), [&](Cursor &rows) {
+          if (size_t given = rows.columns().size(); given != resultTypes().size())
+            fail("the query gives {} columns, but the step's template has {}", given, resultTypes().size());
+          std::vector<Value> row(resultTypes().size());
+          while ((limit == 0 || found.size() < limit) && rows.next(bytes, resultTypes(), row.data()))
+            std::ranges::copy(row, addResults());
+        });
   }
 };
 

@@ -21,7 +21,8 @@ static std::string scriptOf(const Attr &settings, const Variables &variables) {
 
 Attr runScriptEarly(const Attr &settings, const Variables &variables) {
   try {
-    RowCounts counts = Connection::open(settings["connection"], variables)->executeScript(scriptOf(settings, variables), settings["asOne"].flag());
+    RowCounts counts = Connection::open(settings["connection"], variables)
+                           ->executeScript(scriptOf(settings, variables), settings["asOne"].flag());
     return Attr::list({counts.updated, counts.inserted, counts.deleted, counts.read});
   } catch (const Error &error) {
     return error.message;
@@ -70,10 +71,12 @@ public:
 
 private:
   void write(const Run &run) override {
-    std::span<const Type> types = operandTypes(settings["binds"].flag() ? settings["quotes"].items().size() : 0);
+    std::span<const Type> types =
+        operandTypes(settings["binds"].flag() ? settings["quotes"].items().size() : 0);
     forEachRow(run, [&](size_t row) {
       std::string script = types.empty() ? scriptFor(run.rows[row]) : sql;
-      storeCounts(run.results(row), connection->executeScript(script, settings["asOne"].flag(), types, run.rows[row]));
+      storeCounts(run.results(row),
+                  connection->executeScript(script, settings["asOne"].flag(), types, run.rows[row]));
     });
   }
 
@@ -89,7 +92,8 @@ private:
         continue;
       }
       if (used == quotes.size())
-        throw Error(fmt::format("the script has more question marks than the step's {} parameters", used), Severity::Fatal);
+        throw Error(fmt::format("the script has more question marks than the step's {} parameters", used),
+                    Severity::Fatal);
       Str text = operands[used].text();
       script += quotes[used++].flag() ? sqlString(text, connection->dialect()) : std::string(text);
     }

@@ -1,4 +1,5 @@
-// Writes an INSERT for each row to a file. The operands are the text of the `columns`. It opens no connection.
+// Writes an INSERT for each row to a file. The operands are the text of the `columns`. It opens no
+// connection.
 #include "runtime/database/catalog.h"
 #include "runtime/database/schemas.h"
 #include "runtime/database/sql_text.h"
@@ -66,14 +67,16 @@ private:
   void startFile() {
     if (!files.empty())
       files.back().finish();
-    std::string name = expanded("file") + timeStamp(settings["timeMask"].text()) + settings["suffix"].text(), extension = expanded("extension");
+    std::string name = expanded("file") + timeStamp(settings["timeMask"].text()) + settings["suffix"].text(),
+                extension = expanded("extension");
     if (settings["splitEvery"].integer() > 0)
       name += fmt::format("_{}", files.size());
     std::string path = localPath(extension.empty() ? name : name + "." + extension);
     if (settings["createFolder"].flag())
       createParentFolders(path);
     bool continues = settings["append"].flag() && pathExists(path);
-    files.emplace_back(path, OutputOptions{.append = settings["append"].flag()}).write(continues ? "" : encoding.byteOrderMark());
+    files.emplace_back(path, OutputOptions{.append = settings["append"].flag()})
+        .write(continues ? "" : encoding.byteOrderMark());
   }
 
   void appendLiteral(std::string &text, Value value, Type type) const {

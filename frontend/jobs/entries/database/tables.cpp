@@ -8,15 +8,19 @@ static void lowerCheckConnections(Entry &entry) {
   constexpr int64_t unitMillis[] = {1, 1000, 60'000, 3'600'000};
   Attr lines = Attr::list();
   for (const Setting &line : entry["connections"].all("connection"))
-    lines.add(Attr::dict({{"connection", findConnection(entry.project, line["name"])},
-                          {"wait", line["waitfor"].text()},
-                          {"unitMillis", unitMillis[line["waittime"].choice({"millisecond", "second", "minute", "hour"})]}}));
+    lines.add(Attr::dict(
+        {{"connection", findConnection(entry.project, line["name"])},
+         {"wait", line["waitfor"].text()},
+         {"unitMillis", unitMillis[line["waittime"].choice({"millisecond", "second", "minute", "hour"})]}}));
   entry.call("db.check_connections").set("lines", lines);
 }
 KTRC_JOB_ENTRY(CHECK_DB_CONNECTIONS, lowerCheckConnections);
 
 static void lowerTableExists(Entry &entry) {
-  entry.call("db.table_exists").set("connection", findConnection(entry.project, entry["connection"])).text("schema", "schemaname").text("table", "tablename");
+  entry.call("db.table_exists")
+      .set("connection", findConnection(entry.project, entry["connection"]))
+      .text("schema", "schemaname")
+      .text("table", "tablename");
 }
 KTRC_JOB_ENTRY(TABLE_EXISTS, lowerTableExists);
 
