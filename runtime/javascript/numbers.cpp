@@ -157,10 +157,7 @@ double textNumber(Str text) noexcept {
   if (text.empty())
     return 0;
   double sign = takeSign(text);
-  // Rhino ignores what follows hexadecimal digits.
-  if (takeHexPrefix(text))
-    return sign * takeDigits(text, 16);
-  double number = takeDecimal(text);
+  double number = takeHexPrefix(text) ? takeDigits(text, 16) : takeDecimal(text);
   return text.empty() ? sign * number : NAN;
 }
 static double parseFloat(Str text) noexcept {

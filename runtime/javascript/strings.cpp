@@ -6,23 +6,55 @@
 #include "runtime/text/search.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <charconv>
 
 namespace ktrc::javascript {
 
+namespace {
+
+/// Spare room after a long text, which lets `text += piece` in a loop grow it in place.
+struct Room {
+  /// Null once the arena has been reset, which any thread may do.
+  std::atomic<const Arena *> arena;
+  char *next;
+  char *end;
+};
+
+struct RoomLease {
+  explicit RoomLease(std::shared_ptr<Room> room) : room(std::move(room)) {}
+  RoomLease(const RoomLease &) = delete;
+  ~RoomLease() { room->arena = nullptr; }
+  std::shared_ptr<Room> room;
+};
+
+} // namespace
+
 Str appendLong(Arena &arena, Str left, Str right) {
-  if (!startsWithLowSurrogate(right) && left.size() + right.size() < INT32_MAX) {
-    char *room = arena.allocate(right.size());
-    if (room == left.end())
-      return {left.begin(), std::ranges::copy(right, room).out};
-    arena.shrink(room, right.size(), 0);
-  }
+  constexpr size_t shortestWithRoom = 512;
+  // A script may grow several texts at once.
+  thread_local std::array<std::shared_ptr<Room>, 8> rooms;
+  thread_local size_t roomsMade = 0;
+  size_t size = left.size() + right.size();
+  bool wantsRoom = left.size() >= shortestWithRoom && size < INT32_MAX / 2;
+  for (const std::shared_ptr<Room> &room :
+       std::span(rooms).first(wantsRoom ? std::min(roomsMade, rooms.size()) : 0))
+    if (room->arena == &arena && room->next == left.end() &&
+        right.size() <= static_cast<size_t>(room->end - room->next) && !startsWithLowSurrogate(right)) {
+      room->next = std::ranges::copy(right, room->next).out;
+      return {left.begin(), size};
+    }
+
   TextBuilder out = TextBuilder::start(arena, 0);
-  out.reserve(arena, left.size() + right.size());
+  out.reserve(arena, wantsRoom ? size + size / 2 : size);
   out.append(arena, left);
   appendText(arena, out, right);
-  return out.finish(arena);
+  if (wantsRoom)
+    rooms[roomsMade++ % rooms.size()] =
+        arena.make<RoomLease>(std::make_shared<Room>(&arena, out.data + out.size, out.data + out.capacity))
+            .room;
+  return out.view();
 }
 
 static Str unitText(Context &context, int64_t unit) noexcept {

@@ -7,7 +7,6 @@
 
 namespace ktrc::javascript {
 
-/// Long text that ends the arena grows where it is, which suits `text += piece` in a loop.
 static Str append(Context &context, Str left, Str right) {
   if (startsWithLowSurrogate(right) || left.size() + right.size() > 64) [[unlikely]]
     return appendLong(context.arena, left, right);

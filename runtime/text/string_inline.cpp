@@ -15,7 +15,8 @@ static std::optional<Str> concat(Context &context, std::span<const Value> parts)
       return std::nullopt;
     size += part.size;
   }
-  TextBuilder result = TextBuilder::start(context.arena, 0);
+  // Growing is the slow way, and serves only to refuse what is too long.
+  TextBuilder result = TextBuilder::start(context.arena, size <= INT32_MAX ? size : 0);
   result.reserve(context.arena, size);
   for (const Value &part : parts) {
     if (startsWithLowSurrogate(part.text())) [[unlikely]] {

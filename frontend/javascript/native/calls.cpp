@@ -140,7 +140,7 @@ JsValue Compiler::callRecursive(Shape function, Arguments arguments) {
 
   std::set<VariableId> assigned;
   for (const auto &[id, binding] : environment)
-    if (variables[id].depth == 0) {
+    if (facts.variables[id].isGlobal) {
       facts.learn(known.atEntry[id], binding->shapes);
       if (!binding->isCarried && (!known.assigned || known.assigned->contains(id)))
         assigned.insert(id);
@@ -155,7 +155,7 @@ JsValue Compiler::callRecursive(Shape function, Arguments arguments) {
     for (const auto &[id, shapes] : Writes(known.writes))
       facts.learn((*writes)[id], shapes);
   Writes globals = known.writes;
-  std::erase_if(globals, [&](const auto &entry) { return variables[entry.first].depth > 0; });
+  std::erase_if(globals, [&](const auto &entry) { return !facts.variables[entry.first].isGlobal; });
   allowFor(globals);
   return load(recursion.result, known.result);
 }

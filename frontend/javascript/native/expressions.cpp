@@ -133,6 +133,9 @@ JsValue Compiler::evaluateSum(const Node &sum) {
   if (parts.empty())
     return total;
   std::erase_if(parts, [&](Ref part) { return constantText(of(stringShape, part)) == ""; });
+  // In `text = text + a + b` the first part may be long, and `js.append` need not copy it.
+  if (parts.size() > 2 && first->kind == Syntax::Name && (loopDepth > 0 || facts.keepsState))
+    parts = {parts[0], call("string.concat", {parts.begin() + 1, parts.end()})};
   return of(stringShape,
             parts.size() == 1 ? parts[0] : call(parts.size() == 2 ? "js.append" : "string.concat", parts));
 }

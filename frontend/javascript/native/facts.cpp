@@ -25,6 +25,7 @@ ContextId Facts::contextOf(Place call, const Node *callee) {
 VariableId Facts::variableOf(ContextId context, const std::string &name) {
   VariableId id = variableIds.try_emplace({context, name}, variableIds.size()).first->second;
   variables[id].name = name;
+  variables[id].isGlobal = context == globalContext;
   return id;
 }
 

@@ -60,6 +60,7 @@ struct ShapeInfo {
 
 struct VariableFacts {
   std::string name;
+  bool isGlobal = false;
   /// All that is ever assigned.
   Shapes ever;
   /// The slots of its Storage that are read somewhere. Others need not be written.

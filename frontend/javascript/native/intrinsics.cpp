@@ -39,6 +39,8 @@ JsValue Compiler::callIntrinsic(const std::string &name, const Arguments &argume
     return narrow(unwrap(arguments[0]), [&](Shape shape) { return familyOf(shape) == text(1); });
   if (name == "$isTable")
     return of(booleanShape, test(arguments[0], isTable));
+  if (name == "$asTable")
+    return narrow(arguments[0], isTable);
   if (name == "$count")
     return number(static_cast<double>(frame->arguments.size()));
   if (name == "$each") {

@@ -112,8 +112,10 @@ void Compiler::executeForIn(const Node &statement, std::vector<std::string> labe
       labels, [&] { return call("integer.less", {b.get(next), count}); },
       [&] {
         JsValue key = narrow(getMember(keys, whole(b.get(next))), isString);
-        assignTo(target, statement.kind == Syntax::ForIn ? key : getMember(object, key));
-        execute(statement[2]);
+        branch(toBoolean(callLibrary("isStillThere", undefined(), {object, key})), [&] {
+          assignTo(target, statement.kind == Syntax::ForIn ? key : getMember(object, key));
+          execute(statement[2]);
+        });
       },
       [&] { return b.set(next, call("integer.add", {b.get(next), b.integer(1)})), b.boolean(true); });
 }

@@ -113,7 +113,7 @@ void Compiler::assign(VariableId id, const JsValue &value) {
   VariableFacts &known = facts.variables[id];
   JsValue kept = value.bits > JsValue::storedBits ? withFraction(value) : value;
   store(variable.storage, kept, &known.slotsRead);
-  if (variable.depth == 0)
+  if (known.isGlobal)
     facts.learn(known.ever, kept.shapes);
   for (Writes *writes : recorders)
     facts.learn((*writes)[id], kept.shapes);

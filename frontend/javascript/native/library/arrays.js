@@ -2,8 +2,10 @@
 
 function call_Array(first) {
   var array = [];
-  if ($count() == 1 && typeof first == "number") array.length = first;
-  else $each(0, function (item) { array.push(item); });
+  if ($count() == 1 && typeof first == "number")
+    array.length = first;
+  else
+    $each(0, function(item) { array.push(item); });
   return array;
 }
 function Array_isArray(value) { return $is(value, "array"); }
@@ -12,7 +14,7 @@ function get_array_length() { return $("js.length", this); }
 function set_array_length(length) { $("js.set_length", this, length); }
 function array_push() {
   var array = this;
-  $each(0, function (item) { array[array.length] = item; });
+  $each(0, function(item) { array[array.length] = item; });
   return this.length;
 }
 function array_pop() {
@@ -29,7 +31,7 @@ function array_shift() {
 function array_unshift() {
   var array = this, at = 0;
   $("js.splice", this, 0, 0, $count());
-  $each(0, function (item) { array[at++] = item; });
+  $each(0, function(item) { array[at++] = item; });
   return this.length;
 }
 function array_splice(start, count) {
@@ -37,11 +39,12 @@ function array_splice(start, count) {
   if (at > this.length) at = this.length;
   var removed = $("js.slice_array:same", this, at, at + removing);
   $("js.splice", this, at, removed.length, $count() > 2 ? $count() - 2 : 0);
-  $each(2, function (item) { array[at++] = item; });
+  $each(2, function(item) { array[at++] = item; });
   return removed;
 }
 function array_slice(start, end) {
-  return $("js.slice_array:same", this, fromEitherEnd(start, this), end === undefined ? farEnd : fromEitherEnd(end, this));
+  return $("js.slice_array:same", this, fromEitherEnd(start, this),
+           end === undefined ? farEnd : fromEitherEnd(end, this));
 }
 function array_concat() {
   var all = [];
@@ -53,18 +56,22 @@ function array_concat() {
   $each(0, add);
   return all;
 }
-function array_reverse() { $("js.reverse", this); return this; }
+function array_reverse() {
+  $("js.reverse", this);
+  return this;
+}
 
 function array_toString() { return this.join(); }
 function array_join(separator) {
   var between = separator === undefined ? "," : separator;
   if ($runtimeCanPrint(this)) return $("js.join", this, between);
-  return $("js.join", this.map(function (item) { return item == null ? "" : $text(item); }), between);
+  return $("js.join", this.map(function(item) { return item == null ? "" : $text(item); }), between);
 }
 
 function holds(array, index) { return $("js.has_item", array, index); }
 function array_indexOf(wanted, from) {
-  for (var i = fromEitherEnd(from, this); i < this.length; i++) if (this[i] === wanted && holds(this, i)) return i;
+  for (var i = fromEitherEnd(from, this); i < this.length; i++)
+    if (this[i] === wanted && holds(this, i)) return i;
   return -1;
 }
 function array_lastIndexOf(wanted, from) {
@@ -74,25 +81,28 @@ function array_lastIndexOf(wanted, from) {
   return -1;
 }
 function array_some(test, self) {
-  for (var i = 0, count = this.length; i < count; i++) if (holds(this, i) && callBack(test, self, this[i], i, this)) return true;
+  for (var i = 0, count = this.length; i < count; i++)
+    if (holds(this, i) && callBack(test, self, this[i], i, this)) return true;
   return false;
 }
 function callBack(f, self, item, index, array) { return $forward(f, self, 2); }
 function array_every(test, self) {
-  return !this.some(function (item, i, array) { return !callBack(test, self, item, i, array); });
+  return !this.some(function(item, i, array) { return !callBack(test, self, item, i, array); });
 }
 function array_forEach(action, self) {
-  this.some(function (item, i, array) { callBack(action, self, item, i, array); });
+  this.some(function(item, i, array) { callBack(action, self, item, i, array); });
 }
 function array_map(change, self) {
   var changed = [];
   changed.length = this.length;
-  this.some(function (item, i, array) { changed[i] = callBack(change, self, item, i, array); });
+  this.some(function(item, i, array) { changed[i] = callBack(change, self, item, i, array); });
   return changed;
 }
 function array_filter(test, self) {
   var kept = [];
-  this.some(function (item, i, array) { if (callBack(test, self, item, i, array)) kept.push(item); });
+  this.some(function(item, i, array) {
+    if (callBack(test, self, item, i, array)) kept.push(item);
+  });
   return kept;
 }
 function fold(array, isReversed, combine, hasTotal, total) {
@@ -122,7 +132,8 @@ function array_sort(compare) {
         middle = right = $integer(Math.min(at + width, count));
         end = $integer(Math.min(middle + width, count));
       }
-      this[at] = left == middle || (right < end && isAfter(from[left], from[right])) ? from[right++] : from[left++];
+      this[at] =
+          left == middle || (right < end && isAfter(from[left], from[right])) ? from[right++] : from[left++];
     }
   }
   return this;

@@ -89,29 +89,43 @@ function Value_getBoolean() {
 function Value_getBigNumber() {
   var data = this.data;
   if (data === null || isBig(data)) return data;
-  return isLong(data) || $is(data, "string") ? new java.math.BigDecimal($text(data)) : $("big.of_number:java", this.getNumber());
+  return isLong(data) || $is(data, "string") ? new java.math.BigDecimal($text(data))
+                                             : $("big.of_number:java", this.getNumber());
 }
 function Value_getDate() {
   var data = this.data;
   if (data === null || isJavaDate(data)) return data;
   if ($is(data, "boolean")) return null;
   if (!$is(data, "string")) return new java.util.Date(this.getNumber());
-  try { return str2date(data, valueDateMask); } catch (error) { return null; }
+  try {
+    return str2date(data, valueDateMask);
+  } catch (error) {
+    return null;
+  }
 }
 
-function padded(text, size) { return text.length >= size ? text.substr(0, size) : $text(rpad(text, " ", size)); }
+function padded(text, size) {
+  return text.length >= size ? text.substr(0, size) : $text(rpad(text, " ", size));
+}
 function Value_toString() {
   var data = this.data, size = this.size, type = this.type;
-  if (type === textType) return javaString(size > 0 ? padded(data === null ? "" : $text(data), Math.min(size, 16384)) : data === null ? "" : data);
-  if (data === null) return javaString(size > 0 && (type === integerType || type === numberType) ? padded("", size) : "");
+  if (type === textType)
+    return javaString(size > 0        ? padded(data === null ? "" : $text(data), Math.min(size, 16384))
+                      : data === null ? ""
+                                      : data);
+  if (data === null)
+    return javaString(size > 0 && (type === integerType || type === numberType) ? padded("", size) : "");
   if (type === booleanType) return javaString(data);
   if (type !== integerType && type !== numberType) return this.getString();
   var number = this.getNumber(), blank = number >= 0 ? " " : "";
-  if (type === integerType) return javaString(blank + (size > 0 ? num2str(number, fillString("0", size)) : data));
+  if (type === integerType)
+    return javaString(blank + (size > 0 ? num2str(number, fillString("0", size)) : data));
   if (size < 1) return javaString(blank + num2str(number, "0.0########"));
   var mask = blank + fillString("0", size), point = size - this.precision + blank.length;
-  if (this.precision < 0) mask += ".00";
-  else mask = point >= 0 ? (mask + "0").substr(0, point) + "." + (mask + "0").substr(point + 1) : mask + "0";
+  if (this.precision < 0)
+    mask += ".00";
+  else
+    mask = point >= 0 ? (mask + "0").substr(0, point) + "." + (mask + "0").substr(point + 1) : mask + "0";
   return javaString(num2str(number, mask));
 }
 
@@ -123,21 +137,31 @@ function Value_setLength(size, precision) {
   if ($count() > 1) this.precision = $integer(precision);
 }
 function Value_setValue(given) {
-  if (given === null) this.data = null;
-  else if ($is(given, "Value")) become(this, $as(given, "Value").type, $as(given, "Value").data);
-  else if ($is(given, "number")) become(this, numberType, $as(given, "number"));
-  else if ($is(given, "boolean")) become(this, booleanType, $as(given, "boolean"));
-  else if ($is(given, "date") || isJavaDate(given)) become(this, dateType, $("js.same_date:java", given));
-  else if (isLong(given)) become(this, integerType, $as(given, "java.lang.Long"));
-  else if (isBig(given)) become(this, bigType, $as(given, "java.math.BigDecimal"));
-  else become(this, textType, $text(given));
+  if (given === null)
+    this.data = null;
+  else if ($is(given, "Value"))
+    become(this, $as(given, "Value").type, $as(given, "Value").data);
+  else if ($is(given, "number"))
+    become(this, numberType, $as(given, "number"));
+  else if ($is(given, "boolean"))
+    become(this, booleanType, $as(given, "boolean"));
+  else if ($is(given, "date") || isJavaDate(given))
+    become(this, dateType, $("js.same_date:java", given));
+  else if (isLong(given))
+    become(this, integerType, $as(given, "java.lang.Long"));
+  else if (isBig(given))
+    become(this, bigType, $as(given, "java.math.BigDecimal"));
+  else
+    become(this, textType, $text(given));
 }
 function Value_nvl(other) {
   if (this.data === null) this.setValue(other);
   return this;
 }
 
-function changeText(value, change) { return become(value, textType, value.data === null ? null : $text(change(textOf(value)))); }
+function changeText(value, change) {
+  return become(value, textType, value.data === null ? null : $text(change(textOf(value))));
+}
 function Value_upper() { return changeText(this, upper); }
 function Value_lower() { return changeText(this, lower); }
 function Value_trim() { return changeText(this, trim); }
@@ -145,46 +169,61 @@ function Value_ltrim() { return changeText(this, ltrim); }
 function Value_rtrim() { return changeText(this, rtrim); }
 function Value_initcap() { return changeText(this, initCap); }
 function Value_replace(old, replacement) {
-  return changeText(this, function (text) { return javaString(text).replace($text(old), $text(replacement)); });
+  return changeText(this,
+                    function(text) { return javaString(text).replace($text(old), $text(replacement)); });
 }
 function Value_substr(from, to) {
-  return changeText(this, function (text) {
+  return changeText(this, function(text) {
     if (from < 0) return text;
     return to >= 0 ? javaString(text).substring(+from, +to) : javaString(text).substring(+from);
   });
 }
-function Value_leftstr(size) { return changeText(this, function (text) { return text.substr(0, size); }); }
-function Value_rightstr(size) { return changeText(this, function (text) { return text.substring(text.length - size); }); }
+function Value_leftstr(size) {
+  return changeText(this, function(text) { return text.substr(0, size); });
+}
+function Value_rightstr(size) {
+  return changeText(this, function(text) { return text.substring(text.length - size); });
+}
 function Value_lpad(size, filler) {
-  changeText(this, function (text) { return lpad(text, filler === undefined ? " " : filler, size).slice(-size); });
+  changeText(this,
+             function(text) { return lpad(text, filler === undefined ? " " : filler, size).slice(-size); });
   this.size = $integer(size);
   return this;
 }
 function Value_rpad(size, filler) {
-  changeText(this, function (text) { return rpad(text, filler === undefined ? " " : filler, size).substr(0, size); });
+  changeText(
+      this, function(text) { return rpad(text, filler === undefined ? " " : filler, size).substr(0, size); });
   this.size = $integer(size);
   return this;
 }
 function Value_num2str(mask) {
   if ($count() > 1) $refuse("`num2str` of a compatible value with symbols");
-  return become(this, textType, this.data === null ? null : $text(num2str(this.getNumber(), mask || "#,##0.###")));
+  return become(this, textType,
+                this.data === null ? null : $text(num2str(this.getNumber(), mask || "#,##0.###")));
 }
 function Value_dat2str(mask) {
   if ($count() == 0) $refuse("`dat2str` with no mask");
   return become(this, textType, this.data === null ? null : $text(date2str(this.getDate(), mask)));
 }
-function Value_str2dat(mask) { return become(this, dateType, this.data === null ? null : $("js.same_date:java", str2date(textOf(this), mask))); }
+function Value_str2dat(mask) {
+  return become(this, dateType,
+                this.data === null ? null : $("js.same_date:java", str2date(textOf(this), mask)));
+}
 
 function Value_abs() {
-  if (isBig(this.data)) this.data = $as(this.data, "java.math.BigDecimal").abs();
-  else if (isLong(this.data)) this.data = new java.lang.Long($text(this.data).replace("-", ""));
-  else if (this.data !== null) this.data = Math.abs(this.getNumber());
+  if (isBig(this.data))
+    this.data = $as(this.data, "java.math.BigDecimal").abs();
+  else if (isLong(this.data))
+    this.data = new java.lang.Long($text(this.data).replace("-", ""));
+  else if (this.data !== null)
+    this.data = Math.abs(this.getNumber());
   return this;
 }
 function Value_round(places) {
   if (this.data === null) return this;
   if (places === undefined) return become(this, numberType, Math.round(this.getNumber()) + 0);
-  if (isBig(this.data)) return become(this, bigType, this.getBigNumber().setScale(+places, java.math.RoundingMode.HALF_EVEN));
+  if (isBig(this.data))
+    return become(this, bigType, this.getBigNumber().setScale(+places, java.math.RoundingMode.HALF_EVEN));
   return become(this, numberType, $("js.round_half_even", this.getNumber(), places));
 }
 
@@ -193,10 +232,14 @@ function changeDate(value, change) {
   if (value.data !== null) value.data = $("js.same_date:java", change(value.getDate()));
   return value;
 }
-function Value_add_days(days) { return changeDate(this, function (date) { return dateAdd(date, "d", days); }); }
-function Value_add_months(months) { return changeDate(this, function (date) { return dateAdd(date, "m", months); }); }
+function Value_add_days(days) {
+  return changeDate(this, function(date) { return dateAdd(date, "d", days); });
+}
+function Value_add_months(months) {
+  return changeDate(this, function(date) { return dateAdd(date, "m", months); });
+}
 function firstDayOf(date) { return dateAdd(date, "d", 1 - getDayNumber(date, "m")); }
 function Value_first_day() { return changeDate(this, firstDayOf); }
 function Value_last_day() {
-  return changeDate(this, function (date) { return dateAdd(dateAdd(firstDayOf(date), "m", 1), "d", -1); });
+  return changeDate(this, function(date) { return dateAdd(dateAdd(firstDayOf(date), "m", 1), "d", -1); });
 }

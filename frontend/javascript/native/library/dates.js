@@ -4,13 +4,16 @@ function dateAt(time) { return $newDate($("js.clip_time", time)); }
 function timeOf(date) { return $("struct.get", date, 0); }
 function timeFromParts(count, year, month, day, hours, minutes, seconds, millis) {
   var whole = +year;
-  return $("js.make_time", whole >= 0 && whole <= 99 ? whole + 1900 : whole, count > 1 ? month : 0, count > 2 ? day : 1,
-           count > 3 ? hours : 0, count > 4 ? minutes : 0, count > 5 ? seconds : 0, count > 6 ? millis : 0);
+  return $("js.make_time", whole >= 0 && whole <= 99 ? whole + 1900 : whole, count > 1 ? month : 0,
+           count > 2 ? day : 1, count > 3 ? hours : 0, count > 4 ? minutes : 0, count > 5 ? seconds : 0,
+           count > 6 ? millis : 0);
 }
 
 function Date_now() { return $("js.now"); }
 function Date_parse(text) { return $("js.parse_time", text); }
-function Date_UTC(a, b, c, d, e, f, g) { return $("js.clip_time", timeFromParts($count(), a, b, c, d, e, f, g)); }
+function Date_UTC(a, b, c, d, e, f, g) {
+  return $("js.clip_time", timeFromParts($count(), a, b, c, d, e, f, g));
+}
 function call_Date() { return dateAt(Date_now()).toString(); }
 function new_Date(a, b, c, d, e, f, g) {
   if ($count() == 0) return dateAt(Date_now());
@@ -21,12 +24,18 @@ function new_Date(a, b, c, d, e, f, g) {
 
 function date_getTime() { return timeOf(this); }
 var date_valueOf = date_getTime;
-function date_setTime(time) { $("struct.set", this, 0, $("js.clip_time", time)); return timeOf(this); }
+function date_setTime(time) {
+  $("struct.set", this, 0, $("js.clip_time", time));
+  return timeOf(this);
+}
 function date_getTimezoneOffset() { return (timeOf(this) - localTimeOf(this)) / 60000; }
 function date_toString() { return $("js.time_text", timeOf(this), true, true); }
 function date_toDateString() { return $("js.time_text", timeOf(this), true, false); }
 function date_toTimeString() { return $("js.time_text", timeOf(this), false, true); }
-function date_toLocaleDateString() { return $text(java.text.DateFormat.getDateInstance(java.text.DateFormat.LONG).format(new java.util.Date(timeOf(this)))); }
+function date_toLocaleDateString() {
+  return $text(java.text.DateFormat.getDateInstance(java.text.DateFormat.LONG)
+                   .format(new java.util.Date(timeOf(this))));
+}
 function date_toUTCString() { return $("js.utc_text", timeOf(this)); }
 var date_toGMTString = date_toUTCString;
 function date_toISOString() { return $("js.iso_text", timeOf(this)); }

@@ -13,8 +13,14 @@ var global_eval = $host("eval"), global_uneval = $host("uneval"), global_Functio
     global_Iterator = $host("Iterator"), global_getClass = $host("getClass"),
     global_JavaException = $host("JavaException"), global_InternalError = $host("InternalError");
 
-function global_isNaN(v) { var n = +v; return n != n; }
-function global_isFinite(v) { var n = +v; return n - n == 0; }
+function global_isNaN(v) {
+  var n = +v;
+  return n != n;
+}
+function global_isFinite(v) {
+  var n = +v;
+  return n - n == 0;
+}
 function global_parseFloat(text) { return $("js.parse_float", text); }
 function global_parseInt(text, radix) { return $("js.parse_int", text, radix | 0); }
 function global_escape(text) { return $("js.escape", text); }
@@ -45,12 +51,12 @@ function Math_atan2(y, x) { return $("js.atan2", y, x); }
 function Math_random() { return $("js.random"); }
 function Math_max() {
   var most = -Infinity;
-  $each(0, function (x) { most = $("js.max", most, x); });
+  $each(0, function(x) { most = $("js.max", most, x); });
   return most;
 }
 function Math_min() {
   var least = Infinity;
-  $each(0, function (x) { least = -$("js.max", -least, -x); });
+  $each(0, function(x) { least = -$("js.max", -least, -x); });
   return least;
 }
 
@@ -62,10 +68,16 @@ function call_String(v) { return $count() ? $text(v) : ""; }
 function new_Number(v) { return $wrap($count() ? +v : 0); }
 function new_Boolean(v) { return $wrap(!!v); }
 function new_String(v) { return $wrap($count() ? $text(v) : ""); }
-function number_toString(radix) { return radix === undefined ? $text(this) : $("js.radix_text", this, radix); }
+function number_toString(radix) {
+  return radix === undefined ? $text(this) : $("js.radix_text", this, radix);
+}
 function number_toFixed(digits) { return $("js.to_fixed", this, digits); }
-function number_toPrecision(digits) { return digits === undefined ? $text(this) : $("js.to_precision", this, digits); }
-function number_toExponential(digits) { return $("js.to_exponential", this, digits === undefined ? -1 : digits); }
+function number_toPrecision(digits) {
+  return digits === undefined ? $text(this) : $("js.to_precision", this, digits);
+}
+function number_toExponential(digits) {
+  return $("js.to_exponential", this, digits === undefined ? -1 : digits);
+}
 function boolean_toString() { return $text(this); }
 
 function function_call(self) { return $forward(this, self, 1); }
@@ -86,29 +98,37 @@ function keysOf() {
   return keys;
 }
 function hasProperty(key) {
-  return $isTable(this) ? $("js.has_property", this, key) : $throw("TypeError", "Can't use 'in' on a non-object.");
+  return $isTable(this) ? $("js.has_property", this, key)
+                        : $throw("TypeError", "Can't use 'in' on a non-object.");
 }
+// A loop over keys skips those that it has deleted meanwhile.
+function isStillThere(object, key) { return !$isTable(object) || $("js.has_property", $asTable(object), key); }
 function deleteProperty(key) {
   if ($isTable(this)) $("js.delete_property", this, key);
   return true;
 }
 
-function JSON_parse(text, reviver) { return reviver == null ? $parseJson(text) : $refuse("a reviver for JSON.parse"); }
+function JSON_parse(text, reviver) {
+  return reviver == null ? $parseJson(text) : $refuse("a reviver for JSON.parse");
+}
 function JSON_stringify(value, replacer, gap) {
   if (replacer != null) $refuse("a replacer for JSON.stringify");
   if (!$runtimeCanStringify(value)) $refuse("JSON.stringify on a Java object, or with `toJSON`");
   var indent = $is(gap, "number") ? "          ".substr(0, gap) : gap == null ? "" : $text(gap).substr(0, 10);
   if (value === undefined || typeof value == "function") return undefined;
-  return $("js.stringify_first", [value], indent);
+  return $("js.stringify_first", [ value ], indent);
 }
 
-var global_Error = $host("Error"), global_TypeError = $host("TypeError"), global_RangeError = $host("RangeError"),
-    global_SyntaxError = $host("SyntaxError"), global_ReferenceError = $host("ReferenceError"),
-    global_URIError = $host("URIError"), global_EvalError = $host("EvalError");
+var global_Error = $host("Error"), global_TypeError = $host("TypeError"),
+    global_RangeError = $host("RangeError"), global_SyntaxError = $host("SyntaxError"),
+    global_ReferenceError = $host("ReferenceError"), global_URIError = $host("URIError"),
+    global_EvalError = $host("EvalError");
 var call_Error = errorOfHost, call_TypeError = errorOfHost, call_RangeError = errorOfHost,
     call_SyntaxError = errorOfHost, call_ReferenceError = errorOfHost, call_URIError = errorOfHost,
     call_EvalError = errorOfHost;
-function errorOfHost(message) { return makeError($hostName(this), message === undefined ? "" : $text(message)); }
+function errorOfHost(message) {
+  return makeError($hostName(this), message === undefined ? "" : $text(message));
+}
 function makeError(name, message) {
   var error = $error();
   error.name = name;
@@ -119,5 +139,6 @@ function error_toString() { return this.name + ": " + this.message; }
 // What `catch` sees of an Error of the runtime.
 function caught(kind, message) {
   var isJava = kind.indexOf(".") >= 0;
-  return makeError(isJava ? "JavaException" : kind || "InternalError", isJava ? kind + ": " + message : message);
+  return makeError(isJava ? "JavaException" : kind || "InternalError",
+                   isJava ? kind + ": " + message : message);
 }

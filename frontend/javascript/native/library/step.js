@@ -10,7 +10,9 @@ function javaString(text) { return text == null ? null : $("js.same_text:java", 
 function stepGlobal_LoadScriptFromTab(name) { $loadTab(name); }
 function stepGlobal_createRowCopy() { return $copyRow(); }
 function stepGlobal_putRow(row) { $putRow(row); }
-function stepGlobal_isDate(value) { return value == null ? value : $is(value, "date") || value instanceof java.util.Date; }
+function stepGlobal_isDate(value) {
+  return value == null ? value : $is(value, "date") || value instanceof java.util.Date;
+}
 function stepGlobal_getProcessCount(which) {
   var letter = $text(which).toLowerCase();
   return letter == "r" ? $rowsRead() : letter == "w" ? $rowsWritten() : 0;
@@ -20,7 +22,7 @@ function stepGlobal_decode(value, first) {
   if (value === null || first === null) return null;
   if (value === undefined || first === undefined) return undefined;
   var result = value, isFound = false, takesNext = false, position = 0, count = $count();
-  $each(1, function (argument) {
+  $each(1, function(argument) {
     position++;
     if (position % 2 == 0) {
       if (takesNext) result = argument, isFound = true, takesNext = false;
@@ -37,15 +39,21 @@ function Step_getStepname() { return $("js.step_name:java", $step()); }
 function Step_getCopy() { return $("js.step_copy", $step()); }
 function Step_getLinesRead() { return $rowsRead(); }
 function Step_getLinesWritten() { return $rowsWritten(); }
-function Step_getVariable(name, fallback) { return $("js.step_variable:java?", $step(), name) || javaString(fallback); }
+function Step_getVariable(name, fallback) {
+  return $("js.step_variable:java?", $step(), name) || javaString(fallback);
+}
 function Step_setVariable(name, value) { $("js.step_set_variable", $step(), name, value); }
-function Step_environmentSubstitute(text) { return text == null ? null : $("js.step_expand:java", $step(), text); }
+function Step_environmentSubstitute(text) {
+  return text == null ? null : $("js.step_expand:java", $step(), text);
+}
 function Step_logError(text) { $("log.line", $step(), 1, text); }
 function Step_logMinimal(text) { $("log.line", $step(), 2, text); }
 function Step_logBasic(text) { $("log.line", $step(), 3, text); }
 function Step_logDetailed(text) { $("log.line", $step(), 4, text); }
 function Step_logDebug(text) { $("log.line", $step(), 5, text); }
-function Step_putError(layout, row, count, description, fields, code) { $putError(row, count, description, fields, code); }
+function Step_putError(layout, row, count, description, fields, code) {
+  $putError(row, count, description, fields, code);
+}
 function Step_getTrans() { return $host("Trans"); }
 var Step_getTransMeta = Step_getTrans, Step_getInputRowMeta = stepGlobal_getInputRowMeta,
     Step_getOutputRowMeta = stepGlobal_getOutputRowMeta;
@@ -61,7 +69,8 @@ function RowMeta_getValueMeta(index) {
   return index >= 0 && index < this.size() ? $host("ValueMeta", firstFieldOf(this) + $integer(index)) : null;
 }
 function RowMeta_indexOfValue(name) {
-  for (var i = 0; i < this.size(); i++) if ($text($fieldName(firstFieldOf(this) + i)).equalsIgnoreCase(name)) return i;
+  for (var i = 0; i < this.size(); i++)
+    if ($text($fieldName(firstFieldOf(this) + i)).equalsIgnoreCase(name)) return i;
   return -1;
 }
 function RowMeta_searchValueMeta(name) { return this.getValueMeta(this.indexOfValue(name)); }
@@ -83,8 +92,10 @@ function ValueMeta_getLength() { return $fieldLength($key(this)); }
 function ValueMeta_getPrecision() { return $fieldPrecision($key(this)); }
 function ValueMeta_getString(value) { return javaString($fieldText($key(this), value)); }
 function typeNumber(name) {
-  return ["None", "Number", "String", "Date", "Boolean", "Integer", "BigNumber", "Serializable", "Binary", "Timestamp"]
-      .indexOf($text(name));
+  return [
+    "None", "Number", "String", "Date", "Boolean", "Integer", "BigNumber", "Serializable", "Binary",
+    "Timestamp"
+  ].indexOf($text(name));
 }
 function ValueMeta_getType() { return typeNumber(this.getTypeDesc()); }
 function ValueMeta_isString() { return this.getTypeDesc() == "String"; }

@@ -2,7 +2,7 @@
 
 function String_fromCharCode() {
   var text = "";
-  $each(0, function (code) { text += $("js.unit_text", code | 0); });
+  $each(0, function(code) { text += $("js.unit_text", code | 0); });
   return text;
 }
 
@@ -19,10 +19,15 @@ function characterOf(key) {
 }
 function get_string_length() { return $("string.length", this); }
 function string_toString() { return this; }
-function string_charAt(index) { var at = $integer(index); return $("string.substring", this, at, at + 1); }
+function string_charAt(index) {
+  var at = $integer(index);
+  return $("string.substring", this, at, at + 1);
+}
 function string_charCodeAt(index) { return $("js.unit_at", this, index); }
 function string_indexOf(part, from) { return $("js.index_of", this, part, from === undefined ? 0 : from); }
-function string_lastIndexOf(part, from) { return $("js.last_index_of", this, part, isNaN(from) ? farEnd : from); }
+function string_lastIndexOf(part, from) {
+  return $("js.last_index_of", this, part, isNaN(from) ? farEnd : from);
+}
 function string_substring(start, end) {
   var from = $integer(start);
   if (end === undefined) return $("string.substring", this, from, farEnd);
@@ -34,11 +39,12 @@ function string_substr(start, count) {
   return $("string.substring", this, from, $count() < 2 ? farEnd : from + $integer(count));
 }
 function string_slice(start, end) {
-  return $("string.substring", this, fromEitherEnd(start, this), $count() < 2 ? farEnd : fromEitherEnd(end, this));
+  return $("string.substring", this, fromEitherEnd(start, this),
+           $count() < 2 ? farEnd : fromEitherEnd(end, this));
 }
 function string_concat() {
   var text = this;
-  $each(0, function (part) { text += $text(part); });
+  $each(0, function(part) { text += $text(part); });
   return text;
 }
 function string_toUpperCase() { return $("string.upper", this); }
@@ -50,7 +56,7 @@ function string_equalsIgnoreCase(other) { return $("string.equal_ignoring_case",
 
 function string_split(separator, limit) {
   var most = limit === undefined ? farEnd : limit >>> 0;
-  if ($count() == 0) return [this];
+  if ($count() == 0) return [ this ];
   if ($is(separator, "regExp")) return $("js.regex_split:strings", $as(separator, "regExp"), this, most);
   return $("js.split:strings", this, separator, most);
 }
@@ -75,10 +81,13 @@ function string_replace(pattern, replacement) {
 
 function call_RegExp(pattern, flags) {
   if ($is(pattern, "regExp")) return $("js.regex_copy:regExp", $as(pattern, "regExp"));
-  return $("js.regex_copy:regExp", $regex(pattern === undefined ? "" : $text(pattern), flags === undefined ? "" : $text(flags)));
+  return $("js.regex_copy:regExp",
+           $regex(pattern === undefined ? "" : $text(pattern), flags === undefined ? "" : $text(flags)));
 }
 function regExp_exec(text) { return remember($("js.regex_exec:match?", this, text)); }
-function regExp_test(text) { return $usesLastMatch() ? this.exec(text) !== null : $("js.regex_test", this, text); }
+function regExp_test(text) {
+  return $usesLastMatch() ? this.exec(text) !== null : $("js.regex_test", this, text);
+}
 function regExp_toString() { return "/" + this.source + "/" + $("js.regex_flags", this); }
 function get_regExp_source() { return $("js.regex_source", this); }
 function get_regExp_global() { return $("js.regex_flags", this).indexOf("g") >= 0; }
@@ -91,7 +100,9 @@ function remember(groups) {
   if ($usesLastMatch() && groups !== null) $lastMatch($as(groups, "array"));
   return groups;
 }
-function lastGroup(index) { return $is($lastMatch(), "array") ? $as($lastMatch(), "array")[index] || "" : ""; }
+function lastGroup(index) {
+  return $is($lastMatch(), "array") ? $as($lastMatch(), "array")[index] || "" : "";
+}
 function get_RegExp_lastMatch() { return lastGroup(0); }
 function get_RegExp_$1() { return lastGroup(1); }
 function get_RegExp_$2() { return lastGroup(2); }
