@@ -108,6 +108,8 @@ std::optional<Ref> ClassStage::callStepMethod(std::string_view name, const Opera
   } else if (name == "setErrors") {
     addTo(Counter::Errors, value(0));
   } else if (name == "setVariable") {
+    // To a `first` block that follows, a variable is like a field.
+    c.hasUsedFields = true;
     b.call("java.set_variable", {b.currentStep(), value(0), value(1)});
   } else if (name == "stopAll") {
     facts.learn(Trait::Stops);
