@@ -42,12 +42,14 @@ public:
     auto *matches = work.context.arena.allocateArray<Match>(rows.size), *end = matches;
     table.index().forEachKey(rows, [&](size_t i, Str key, uint64_t hash) {
       const Value *row = rows.row(i);
-      if (Record found = table.index().find(key, hash))
+      if (Record found = table.index().find(key, hash)) {
+        __builtin_prefetch(found.data - 48);
         *end++ = {table.cellsOf(found), row + 1};
-      else if (Record added = table.add(key, hash))
+      } else if (Record added = table.add(key, hash)) {
         startGroup(table, table.cellsOf(added), row + 1);
-      else
+      } else {
         std::copy_n(row, rows.width, work.output().append(rows.origins[i]));
+      }
     });
     for (size_t i = 0; i < types.size(); ++i)
       withCombiner(kindOf(i), types[i], [&]<class Combiner>(Combiner) {

@@ -45,6 +45,8 @@ inline double numberOfRank(uint64_t rank) {
 
 /// Writes text that holds a byte below 2 or above 0xEC, in at most twice its size.
 char *encodeUnusualKeyText(char *to, Str text) noexcept;
+/// The same for any text, so that case does not count.
+char *encodeFoldedKeyText(char *to, Str text) noexcept;
 
 /// These read past the ends, as values allow.
 inline int compareKeys(Str a, Str b) {

@@ -49,18 +49,24 @@ static TextBuilder addInstant(Context &context, TextBuilder key, Value value, bo
   });
 }
 
+static __m128i isWithin(__m128i bytes, uint8_t lowest, uint8_t highest) {
+  __m128i shifted = _mm_sub_epi8(bytes, _mm_set1_epi8(static_cast<char>(lowest)));
+  return _mm_cmpeq_epi8(_mm_min_epu8(shifted, _mm_set1_epi8(static_cast<char>(highest - lowest))), shifted);
+}
+
+template <bool ignoresCase>
 static TextBuilder addString(Context &context, TextBuilder key, Value text, bool descending) noexcept {
   return addField(context, key, text, descending, 2 + 2 * size_t{text.size}, [&](char *to) {
     *to++ = StringTag;
     char *end = to + text.size;
 #pragma clang loop unroll(disable)
     for (size_t at = 0; at < text.size; at += 16) {
-      __m128i bytes = load16(text.data + at), shifted = _mm_sub_epi8(bytes, _mm_set1_epi8(2));
-      store16(to + at, bytes);
-      __m128i isUsual = _mm_cmpeq_epi8(_mm_min_epu8(shifted, _mm_set1_epi8('\xEC' - 2)), shifted);
-      size_t usual = __builtin_ctz(~static_cast<unsigned>(_mm_movemask_epi8(isUsual)));
-      if (usual < std::min<size_t>(16, text.size - at)) [[unlikely]] {
-        end = encodeUnusualKeyText(to, text.text());
+      __m128i bytes = load16(text.data + at);
+      __m128i lowering = _mm_and_si128(isWithin(bytes, 'A', 'Z'), _mm_set1_epi8(ignoresCase ? 'a' - 'A' : 0));
+      store16(to + at, _mm_or_si128(bytes, lowering));
+      unsigned isUsual = _mm_movemask_epi8(isWithin(bytes, 2, ignoresCase ? 0x7F : 0xEC));
+      if (static_cast<size_t>(__builtin_ctz(~isUsual)) < std::min<size_t>(16, text.size - at)) [[unlikely]] {
+        end = ignoresCase ? encodeFoldedKeyText(to, text.text()) : encodeUnusualKeyText(to, text.text());
         break;
       }
     }
@@ -78,7 +84,8 @@ static TextBuilder addEncoded(Context &context, TextBuilder key, Value field, bo
 KTRC_BUILTIN(key_add_integer, addInteger, Reads);
 KTRC_BUILTIN(key_add_number, addNumber, Reads);
 KTRC_BUILTIN(key_add_instant, addInstant, Reads);
-KTRC_BUILTIN(key_add_string, addString, Reads);
+KTRC_BUILTIN(key_add_string, addString<false>, Reads);
+KTRC_BUILTIN(key_add_folded_string, addString<true>, Reads);
 KTRC_BUILTIN(key_add_encoded, addEncoded, Reads);
 
 /// Puts a key and the bytes of a value into one Binary, so that the least or greatest can be picked.

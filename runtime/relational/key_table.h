@@ -43,18 +43,19 @@ public:
   /// the cache. The visitor may replace this index.
   template <class Visit>
   void forEachKey(const Batch &rows, Visit visit) const {
-    constexpr size_t group = 32;
-    std::array<uint64_t, group> hashes;
-    for (size_t first = 0; first < rows.size; first += group) {
-      size_t count = std::min<size_t>(group, rows.size - first);
-      for (size_t i = 0; i < count; ++i) {
-        hashes[i] = hashKey(rows.row(first + i)->text());
-        __builtin_prefetch(slots.as<uint64_t>() + (hashes[i] & mask));
+    // A row's slot is asked for two leads ahead, and its record one.
+    constexpr size_t lead = 16;
+    std::array<uint64_t, 4 * lead> hashes;
+    auto hashOf = [&](size_t row) -> uint64_t & { return hashes[row % hashes.size()]; };
+    for (size_t row = 0, count = rows.size; row < count + 2 * lead; ++row) {
+      if (row < count) {
+        hashOf(row) = hashKey(rows.row(row)->text());
+        __builtin_prefetch(slots.as<uint64_t>() + (hashOf(row) & mask));
       }
-      for (size_t i = 0; i < count; ++i)
-        __builtin_prefetch(recordIn(slots.as<uint64_t>()[hashes[i] & mask]).data);
-      for (size_t i = 0; i < count; ++i)
-        visit(first + i, rows.row(first + i)->text(), hashes[i]);
+      if (row - lead < count)
+        prefetchRecord(hashOf(row - lead));
+      if (size_t due = row - 2 * lead; due < count)
+        visit(due, rows.row(due)->text(), hashOf(due));
     }
   }
 
@@ -62,6 +63,14 @@ private:
   static constexpr uint64_t addressMask = (uint64_t{1} << 48) - 1;
 
   static Record recordIn(uint64_t slot) { return {reinterpret_cast<const char *>(slot & addressMask)}; }
+
+  /// Chooses between the first two slots, which hold most keys.
+  void prefetchRecord(uint64_t hash) const {
+    uint64_t first = slots.as<uint64_t>()[hash & mask], second = slots.as<uint64_t>()[(hash + 1) & mask];
+    const char *likely = recordIn((first ^ hash) <= addressMask ? first : second).data;
+    __builtin_prefetch(likely);
+    __builtin_prefetch(likely + 40);
+  }
 
   uint64_t &slotOf(Str key, uint64_t hash) const {
     for (size_t at = hash & mask;; at = (at + 1) & mask) {

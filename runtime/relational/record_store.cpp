@@ -3,6 +3,7 @@
 #include "runtime/base/environment.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ktrc {
 
@@ -17,7 +18,7 @@ Page StoredPage::load(const SpillFile &file) const {
 Page PagePool::allocate(size_t size, size_t held) {
   if (!block || used + size > block->size()) {
     size_t largest = std::min(environment.memoryLimit / 32, size_t{32} << 20);
-    block = std::make_shared<MemoryBlock>(std::max(size, std::min(held, largest)));
+    block = std::make_shared<MemoryBlock>(std::max(size, std::min(std::bit_ceil(held * 4), largest)));
     used = 0;
   }
   return {{block, block->data() + std::exchange(used, used + size)}, size};

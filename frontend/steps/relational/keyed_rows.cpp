@@ -25,7 +25,7 @@ static std::pair<std::string_view, Ref> keyPart(StageBuilder &b, const Field &fi
       Ref collator = b.once([&] { return b.call("key.collator", {b.integer(*meta.collatorStrength)}); });
       return {"key.add_string", b.call("key.collate", {collator, text})};
     }
-    return {"key.add_string", meta.caseInsensitive ? b.call("string.fold_case", {text}) : text};
+    return {meta.caseInsensitive ? "key.add_folded_string" : "key.add_string", text};
   }
   case Type::Number:
     return {"key.add_number", field.value};

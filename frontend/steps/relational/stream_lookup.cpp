@@ -42,17 +42,16 @@ static Ref readDefault(StageBuilder &b, const Setting &value, Type type) {
   }
 }
 
-static Ref defaultOf(StageBuilder &b, const Setting &value, const FieldMeta &field) {
-  Type listed = readType(value["type"]), wanted = field.storedType();
+/// A default of another type than the field's is converted only for a row that needs it, since that can fail.
+static Ref orDefault(StageBuilder &b, Ref isFound, const Field &found, const Setting &value) {
+  Type listed = readType(value["type"]);
   if (listed == Type::Void)
     listed = Type::String;
-  if (listed != wanted && value["default"].text().empty())
-    return b.null(wanted);
-  return b.once([&] {
-    Field fallback = unnamed(b, readDefault(b, value, listed));
-    fallback.meta.name = field.name;
-    return listed == wanted ? fallback.value : convertTo(b, fallback, field);
-  });
+  if (value["default"].text().empty() && (listed != Type::Boolean || found.meta.type != listed))
+    return found.value;
+  Field fallback = unnamed(b, b.once([&] { return readDefault(b, value, listed); }));
+  fallback.meta.name = found.meta.name;
+  return b.choose(isFound, [&] { return found.value; }, [&] { return comparedAs(b, fallback, found.meta).value; });
 }
 
 static void lowerStreamLookup(Step &step) {
@@ -100,7 +99,7 @@ static void lowerStreamLookup(Step &step) {
     std::span<Field> found = std::span(b.row.fields).last(values.size());
     for (size_t i = 0; i < values.size(); ++i)
       found[i].value =
-          b.call("value.select", {isFound, found[i].value, defaultOf(b, values[i], found[i].meta)});
+          orDefault(b, isFound, found[i], values[i]);
     renameClashes(b, 1);
   }));
 }
