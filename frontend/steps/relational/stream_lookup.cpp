@@ -51,7 +51,8 @@ static Ref orDefault(StageBuilder &b, Ref isFound, const Field &found, const Set
     return found.value;
   Field fallback = unnamed(b, b.once([&] { return readDefault(b, value, listed); }));
   fallback.meta.name = found.meta.name;
-  return b.choose(isFound, [&] { return found.value; }, [&] { return comparedAs(b, fallback, found.meta).value; });
+  return b.choose(
+      isFound, [&] { return found.value; }, [&] { return comparedAs(b, fallback, found.meta).value; });
 }
 
 static void lowerStreamLookup(Step &step) {
@@ -98,8 +99,7 @@ static void lowerStreamLookup(Step &step) {
     Ref isFound = b.input.fields.front().value;
     std::span<Field> found = std::span(b.row.fields).last(values.size());
     for (size_t i = 0; i < values.size(); ++i)
-      found[i].value =
-          orDefault(b, isFound, found[i], values[i]);
+      found[i].value = orDefault(b, isFound, found[i], values[i]);
     renameClashes(b, 1);
   }));
 }
