@@ -16,3 +16,5 @@ add_subdirectory(codegen)
 add_subdirectory(binder)
 add_subdirectory(tools)
 add_subdirectory(test)
+
+include(cmake/Package.cmake)

@@ -34,6 +34,15 @@ endfunction()
 get_property(archives GLOBAL PROPERTY KTRC_RUNTIME_ARCHIVES)
 list(APPEND archives ${KTRC_PUGIXML})
 list(REMOVE_DUPLICATES archives)
+# An archive that no system package provides goes along with ktrc.
+foreach(archive IN LISTS archives)
+  if(NOT archive MATCHES "^/usr/")
+    cmake_path(GET archive FILENAME name)
+    configure_file(${archive} ${KTRC_SUPPORT_DIR}/${name} COPYONLY)
+    list(REMOVE_ITEM archives ${archive})
+    list(APPEND archives -l:${name})
+  endif()
+endforeach()
 # nostart-stop-gc keeps the rows of the tables that the linker assembles (runtime/base/registry.h).
 set(common "--gc-sections --icf=safe --eh-frame-hdr -z nostart-stop-gc")
 # A shared library must use its own OpenSSL and zlib, not the parts of them that the executable holds.

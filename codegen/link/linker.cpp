@@ -28,7 +28,7 @@ static bool succeeds(std::vector<std::string> command) {
 void linkExecutable(const LinkInputs &inputs, const std::string &path, const BuildOptions &options) {
   const std::string &support = options.supportFolder;
   std::string_view kind = inputs.sharedLibraries.empty() ? "static" : "dynamic";
-  std::vector<std::string> command = {KTRC_LINKER, "-o", path,
+  std::vector<std::string> command = {KTRC_LINKER, "-o", path, "-L" + support,
                                       fmt::format("@{}/{}-first.args", support, kind)};
   if (!options.keepSymbols)
     command.emplace_back("--strip-all");

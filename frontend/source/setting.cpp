@@ -33,6 +33,22 @@ static std::string declaredEncoding(std::string_view bytes) {
   return prolog.first_child().attribute("encoding").as_string("UTF-8");
 }
 
+namespace {
+
+/// Finds an element nested far deeper than any that Kettle saves. Readers walk the tree by recursion.
+struct DepthCheck final : pugi::xml_tree_walker {
+  static constexpr int deepest = 500;
+
+  bool for_each(pugi::xml_node &node) override {
+    offset = static_cast<size_t>(node.offset_debug());
+    return depth() < deepest;
+  }
+
+  size_t offset = 0;
+};
+
+} // namespace
+
 XmlDocument::XmlDocument(std::string path, std::string_view bytes, Diagnostics &diagnostics)
     : file{std::move(path)}, diagnostics(diagnostics), tree(std::make_unique<Tree>()) {
   std::string name = declaredEncoding(bytes);
@@ -58,6 +74,10 @@ XmlDocument::XmlDocument(std::string path, std::string_view bytes, Diagnostics &
   if (!result) {
     diagnostics.error({&file, static_cast<size_t>(result.offset)}, "malformed-xml",
                       fmt::format("malformed XML: {}", asciiLower(result.description())));
+    tree->xml.reset();
+  } else if (DepthCheck check; !tree->xml.traverse(check)) {
+    diagnostics.error({&file, check.offset}, "malformed-xml",
+                      fmt::format("elements are nested more than {} deep", DepthCheck::deepest));
     tree->xml.reset();
   }
 }
