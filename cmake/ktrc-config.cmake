@@ -3,7 +3,7 @@
 cmake_path(SET KTRC_EXECUTABLE NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../../bin/ktrc)
 
 # ktrc_add_executable(NAME FILE [OPTIONS option...]) builds NAME, in the current binary folder, from a job or
-# transformation. Relative paths start at the current source folder.
+# transformation. Give paths among the options in full.
 function(ktrc_add_executable name file)
   cmake_parse_arguments(PARSE_ARGV 2 given "" "" OPTIONS)
   cmake_path(ABSOLUTE_PATH file)
@@ -11,7 +11,6 @@ function(ktrc_add_executable name file)
   add_custom_command(
     OUTPUT ${output}
     COMMAND ${KTRC_EXECUTABLE} ${file} -o ${output} --depfile ${output}.d ${given_OPTIONS}
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     DEPENDS ${file} ${KTRC_EXECUTABLE}
     DEPFILE ${output}.d
     VERBATIM)
