@@ -327,6 +327,8 @@ private:
   int setupDepth = -1;
   /// A shared variable: the text that names the line being run.
   Ref line = Ref::None;
+  /// Rows that were boxed, and so are not null. Without this, a class could seem to end at any row.
+  std::set<Ref> madeArrays;
   std::map<const ClassField *, Variable> staticFields;
   /// Those that the setup calls are kept apart, since there the fields have not yet their final values.
   std::map<std::pair<const void *, bool>, uint32_t> functions;

@@ -86,6 +86,8 @@ Ref Compiler::isInstance(const Operand &operand, const JavaType &type) {
 }
 
 Ref Compiler::isNull(const Operand &operand) {
+  if (madeArrays.contains(operand.value))
+    return b.boolean(false);
   return operand.row ? call("boolean.not", {read(operand.row->isPresent)})
                      : call("value.is_null", {operand.value});
 }

@@ -90,6 +90,7 @@ Ref Compiler::boxRow(const DissolvedRow &row) {
   }
   Ref array = emitArray(b, java::type("Object"), items).value;
   b.call("array.resize", {array, read(row.length), b.null(Type::Object)});
+  madeArrays.insert(array);
   return array;
 }
 
