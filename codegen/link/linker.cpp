@@ -44,7 +44,7 @@ void linkExecutable(const LinkInputs &inputs, const std::string &path, const Bui
       command.push_back(fmt::format("{}/libktrc_{}.a", support, archive));
     command.emplace_back("--no-whole-archive");
   }
-  for (std::string_view archive : {"runtime", "interpreter", "ir"})
+  for (std::string_view archive : {"runtime", "drivers", "interpreter", "ir"})
     command.push_back(fmt::format("{}/libktrc_{}.a", support, archive));
   for (const std::string &library : inputs.sharedLibraries)
     command.push_back("-l:" + library);

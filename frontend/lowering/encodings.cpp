@@ -1,5 +1,6 @@
 #include "frontend/lowering/encodings.h"
 
+#include "ir/linking.h"
 #include "runtime/base/variables.h"
 #include "runtime/encoding/encoding.h"
 
@@ -10,11 +11,8 @@
 namespace ktrc::frontend {
 
 static void linkTables(Project &project, Encoding encoding) {
-  std::string_view symbol = encoding.tableSymbol();
-  Attr links = project.module.settings["links"].isSet() ? project.module.settings["links"] : Attr::list();
-  if (!symbol.empty() &&
-      std::ranges::none_of(links.items(), [&](const Attr &link) { return link.text() == symbol; }))
-    project.module.settings.set("links", links.add(symbol));
+  if (std::string_view symbol = encoding.tableSymbol(); !symbol.empty())
+    ir::requireSymbol(project.module, symbol);
 }
 
 /// The large encodings share their symbol.

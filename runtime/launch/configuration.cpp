@@ -190,7 +190,9 @@ void tolerate(std::string_view fault) {
 std::string executablePath() {
   char path[PATH_MAX];
   ssize_t size = readlink("/proc/self/exe", path, sizeof path);
-  return size > 0 ? std::string(path, size) : program_invocation_name;
+  // A bundle's starter has the loader run the executable, under the starter's own name.
+  bool isKnown = size > 0 && !baseName({path, static_cast<size_t>(size)}).starts_with("ld-linux");
+  return isKnown ? std::string(path, size) : program_invocation_name;
 }
 
 std::string schemaRecordPath;

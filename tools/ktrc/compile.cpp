@@ -4,6 +4,7 @@
 #include "runtime/base/error.h"
 #include "runtime/io/output_file.h"
 #include "runtime/secrets/secrets.h"
+#include "tools/ktrc/bundle.h"
 #include "tools/ktrc/commands.h"
 #include "tools/ktrc/java_access.h"
 #include "tools/ktrc/load.h"
@@ -18,6 +19,8 @@ static std::string outputPath(const Options &options) {
   std::string path = options.output;
   if (path.empty() && (options.emit == Emit::Executable || options.emit == Emit::Object))
     path = fs::path(options.input).stem().string() + (options.emit == Emit::Object ? ".o" : "");
+  if (!options.bundle.empty())
+    path = fs::path(options.bundle) / fs::path(path).filename();
   if (std::error_code ignored; fs::equivalent(path, options.input, ignored))
     fail("the output '{}' is the input file", path);
   return path;
@@ -55,6 +58,8 @@ int compile(const Options &options) {
     return 0;
   }
 
+  if (!options.bundle.empty())
+    fs::create_directories(options.bundle);
   std::string home = realFolderOf(output.empty() ? options.input : output);
   module->settings.set("projectFolder",
                        fs::path(realFolderOf(options.input)).lexically_relative(home).string());
@@ -70,8 +75,11 @@ int compile(const Options &options) {
   if (options.emit == Emit::Executable && saveSecrets(ir::print(*module), output))
     fmt::print(stderr, "ktrc: note: the passwords are in {}.secrets, which belongs beside the executable\n",
                output);
-  for (const std::string &library : ir::sharedLibrariesOf(*module))
-    fmt::print(stderr, "ktrc: note: the executable is dynamic, and needs {} where it runs\n", library);
+  if (!options.bundle.empty())
+    bundle(*module, output, build.supportFolder);
+  else
+    for (const std::string &library : ir::sharedLibrariesOf(*module))
+      fmt::print(stderr, "ktrc: note: the executable is dynamic, and needs {} where it runs\n", library);
   return 0;
 }
 
