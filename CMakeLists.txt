@@ -13,7 +13,6 @@ add_subdirectory(runtime)
 add_subdirectory(ir)
 add_subdirectory(frontend)
 add_subdirectory(codegen)
-add_subdirectory(binder)
 add_subdirectory(tools)
 add_subdirectory(test)
 

@@ -1,3 +1,5 @@
+add_subdirectory(binder)
+
 # The tools need every row of the tables that the linker assembles, so they take these archives whole.
 
 ktrc_sources(sources ktrc/*.cpp)

@@ -1,5 +1,5 @@
 // The way from the runtime to the front end and the interpreter, which only some executables hold. The
-// folder binder/ implements it.
+// folder tools/binder implements it.
 #pragma once
 
 #include "runtime/engine/program.h"
