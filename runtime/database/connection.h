@@ -74,6 +74,8 @@ public:
   std::atomic<bool> abandoned = false;
   /// The steps that have emptied their table through this connection.
   std::set<std::string> truncatingSteps;
+  /// By table and column, the last technical key that those steps have counted up to.
+  std::map<std::string, int64_t> lastKeys;
 
 private:
   friend class QueryStream;

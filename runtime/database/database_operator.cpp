@@ -131,18 +131,35 @@ void RowWriter::writeRun(Work &work, const Batch &rows, size_t first, size_t cou
     carry(outputs + i * width, 0, inputs.back(), 0);
   }
   uint32_t unblamed = work.context.origin;
-  write({inputs, work, rows.origins + first, outputs, width});
+  const Run run{inputs, work, rows.origins + first, outputs, width};
+  passed = 0;
+  write(run);
   work.context.origin = unblamed;
+  passOn(run, count);
+}
 
-  if (commitSize > 0 && settings["holdsRows"].flag())
-    for (size_t cell = 0; cell < count * width; ++cell)
-      held.push_back(heldBytes.copy(outputs[cell], types[cell % width]));
-  else
-    for (size_t i = 0; i < count; ++i)
-      std::copy_n(outputs + i * width, width, work.output().append(rows.origins[first + i]));
+void RowWriter::passOn(const Run &run, size_t end) {
+  const std::vector<Type> &types = node.outputs[0].types;
+  const bool holds = commitSize > 0 && settings["holdsRows"].flag();
+  for (; passed < end; ++passed) {
+    const Value *row = run.outputs + passed * run.width;
+    if (holds)
+      for (size_t i = 0; i < run.width; ++i)
+        held.push_back(heldBytes.copy(row[i], types[i]));
+    else
+      std::copy_n(row, run.width, run.work.output().append(run.origins[passed]));
+  }
+}
+
+void RowWriter::commitAfter(const Run &run, size_t row) {
+  passOn(run, row + 1);
+  commit(run.work, run.origins[row]);
+  connection->begin();
 }
 
 void RowWriter::consume(Work &work, size_t, const Batch &rows) {
+  if (countsOwnWrites && !connection->abandoned)
+    return transact(work, [&] { writeRun(work, rows, 0, rows.size); });
   for (size_t first = 0, count; first < rows.size && !connection->abandoned; first += count) {
     count = std::min<size_t>(rows.size - first, commitSize > 0 ? commitSize - uncommitted : INT64_MAX);
     transact(work, [&] {

@@ -86,14 +86,21 @@ protected:
   bool commitsEachStatement = false;
   /// Rows between commits, from the setting `commit`. Zero means one commit at the end.
   int64_t commitSize = 0;
+  /// Set it where only some rows count towards that size. A run is then a whole batch, and `write` adds to
+  /// `uncommitted` and calls `commitAfter`.
+  bool countsOwnWrites = false;
+  int64_t uncommitted = 0;
+  void commitAfter(const Run &run, size_t row);
 
 private:
   void transact(Work &work, FunctionRef<void()> code);
   void writeRun(Work &work, const Batch &rows, size_t first, size_t count);
+  void passOn(const Run &run, size_t end);
   void commit(Work &work, uint32_t origin);
 
   bool hasStarted = false, hasFinished = false;
-  int64_t uncommitted = 0;
+  /// How many of the run's rows have been passed on.
+  size_t passed = 0;
   std::vector<const Value *> inputs;
   /// Output rows that have not gone on yet.
   std::vector<Value> held;

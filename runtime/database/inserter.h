@@ -15,12 +15,12 @@ public:
   void insert(std::span<const Value *const> rows);
   /// The INSERT of one row, for when each row's outcome matters.
   Statement &single(bool returnsKey = false) const;
+  std::string sqlFor(size_t rows) const;
 
   /// Which row made `insert` fail, if that is known.
   std::optional<size_t> failedRow;
 
 private:
-  std::string sqlFor(size_t rows) const;
   void insertJoined(std::span<const Value *const> rows);
 
   Connection &connection;

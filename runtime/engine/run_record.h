@@ -20,6 +20,8 @@ public:
 /// The variables in which a record leaves its run's batch number, and the end of the last good run.
 constexpr std::string_view batchIdVariable = "Internal.Log.Batch.Id",
                            lastEndVariable = "Internal.Log.Last.End";
+/// Where the range of dates starts if no run has been logged.
+constexpr int64_t earliestDate = -2'208'992'400'000;
 
 /// Null if the scope's document has no log table.
 std::unique_ptr<RunRecord> startRecord(Scope &scope);

@@ -57,7 +57,6 @@ private:
     std::string_view range = std::string_view(kind).substr(isOfJob ? 4 : 0);
     ir::Ref value = ir::Ref::None;
     // Without a log table to narrow it, the range of dates runs from Kettle's earliest date to now.
-    constexpr int64_t earliestDate = -2'208'992'400'000;
     if (range == "start date range")
       value = b.callAs(Type::Date, "value.reinterpret", {recorded(isOfJob, lastEndVariable, earliestDate)});
     else if (range == "end date range" || kind == "system date (fixed)")
