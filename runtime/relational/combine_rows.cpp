@@ -40,9 +40,9 @@ public:
   void consume(Work &work, size_t, const Batch &rows) override {
     KeyTable &table = tableOfThread();
     auto *matches = work.context.arena.allocateArray<Match>(rows.size), *end = matches;
-    table.index().forEachKey(rows, [&](size_t i, Str key, uint64_t hash) {
+    table.index().findEach(rows, [&](size_t i, Record found, Str key, uint64_t hash) {
       const Value *row = rows.row(i);
-      if (Record found = table.index().find(key, hash)) {
+      if (found) {
         __builtin_prefetch(found.data - 48);
         *end++ = {table.cellsOf(found), row + 1};
       } else if (Record added = table.add(key, hash)) {

@@ -39,23 +39,34 @@ public:
     slotOf(record.key(), hash) = (hash & ~addressMask) | reinterpret_cast<uint64_t>(record.data);
   }
 
-  /// Calls `visit(row, key, hash)` for each row, whose first cell is a key, with its record on the way to
-  /// the cache. The visitor may replace this index.
+  /// Calls `visit(row, found, key, hash)` for each row, whose first cell is a key. It is much faster than
+  /// `find` for each, since it loads ahead. The visitor may add keys, and replace this index by a larger one.
   template <class Visit>
-  void forEachKey(const Batch &rows, Visit visit) const {
+  void findEach(const Batch &rows, Visit visit) const {
     // A row's slot is asked for two leads ahead, and its record one.
     constexpr size_t lead = 16;
-    std::array<uint64_t, 4 * lead> hashes;
-    auto hashOf = [&](size_t row) -> uint64_t & { return hashes[row % hashes.size()]; };
+    struct Probe {
+      uint64_t hash;
+      Record likely;
+    };
+    std::array<Probe, 4 * lead> probes;
     for (size_t row = 0, count = rows.size; row < count + 2 * lead; ++row) {
       if (row < count) {
-        hashOf(row) = hashKey(rows.row(row)->text());
-        __builtin_prefetch(slots.as<uint64_t>() + (hashOf(row) & mask));
+        uint64_t hash = probes[row % probes.size()].hash = hashKey(rows.row(row)->text());
+        __builtin_prefetch(slots.as<uint64_t>() + (hash & mask));
+        __builtin_prefetch(slots.as<uint64_t>() + (hash & mask) + 3);
       }
-      if (row - lead < count)
-        prefetchRecord(hashOf(row - lead));
-      if (size_t due = row - 2 * lead; due < count)
-        visit(due, rows.row(due)->text(), hashOf(due));
+      if (row - lead < count) {
+        Probe &probe = probes[(row - lead) % probes.size()];
+        probe.likely = guess(probe.hash);
+        __builtin_prefetch(probe.likely.data);
+        __builtin_prefetch(probe.likely.data + 40);
+      }
+      if (size_t due = row - 2 * lead; due < count) {
+        auto [hash, likely] = probes[due % probes.size()];
+        Str key = rows.row(due)->text();
+        visit(due, likely && equalText(likely.key(), key) ? likely : find(key, hash), key, hash);
+      }
     }
   }
 
@@ -64,12 +75,14 @@ private:
 
   static Record recordIn(uint64_t slot) { return {reinterpret_cast<const char *>(slot & addressMask)}; }
 
-  /// Chooses between the first two slots, which hold most keys.
-  void prefetchRecord(uint64_t hash) const {
-    uint64_t first = slots.as<uint64_t>()[hash & mask], second = slots.as<uint64_t>()[(hash + 1) & mask];
-    const char *likely = recordIn((first ^ hash) <= addressMask ? first : second).data;
-    __builtin_prefetch(likely);
-    __builtin_prefetch(likely + 40);
+  /// Looks at the hashes in four slots, which hold nearly every key, without a branch to mispredict.
+  Record guess(uint64_t hash) const {
+    uint64_t best = 0;
+    for (size_t i = 4; i-- > 0;) {
+      uint64_t slot = slots.as<uint64_t>()[(hash + i) & mask];
+      best = __builtin_unpredictable((slot ^ hash) <= addressMask) ? slot : best;
+    }
+    return recordIn(best);
   }
 
   uint64_t &slotOf(Str key, uint64_t hash) const {

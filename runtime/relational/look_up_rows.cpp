@@ -17,8 +17,9 @@ public:
     const LookupTable &built = builtTable();
     Batch &output = work.output();
     output.reserve(rows.size);
-    built.index().forEachKey(rows, [&](size_t i, Str key, uint64_t hash) {
-      Record found = built.find(key, hash, work.context.arena);
+    built.index().findEach(rows, [&](size_t i, Record found, Str key, uint64_t hash) {
+      if (built.isOnDisk())
+        found = built.find(key, hash, work.context.arena);
       Value *row = output.append(rows.origins[i]);
       row[0] = Value::ofInteger(static_cast<bool>(found));
       codec.decode(found, row);

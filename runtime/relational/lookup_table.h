@@ -12,14 +12,15 @@ public:
   /// Takes over the records. The store must outlive the table.
   explicit LookupTable(RecordStore &store);
 
+  bool isOnDisk() const { return !pages.empty(); }
   /// Empty if the records are on disk.
   const KeyIndex &index() const { return keyIndex; }
   /// A record from disk is copied to the arena.
   Record find(Str key, uint64_t hash, Arena &arena) const {
-    return pages.empty() ? keyIndex.find(key, hash) : findOnDisk(key, arena);
+    return isOnDisk() ? findOnDisk(key, arena) : keyIndex.find(key, hash);
   }
   /// Visits every key's record, and perhaps those that it replaced.
-  RecordCursor cursor() const { return pages.empty() ? store.cursor() : RecordCursor(pages, file); }
+  RecordCursor cursor() const { return isOnDisk() ? RecordCursor(pages, file) : store.cursor(); }
 
 private:
   void moveToDisk();

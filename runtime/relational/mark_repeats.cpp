@@ -15,8 +15,8 @@ public:
   void consume(Work &work, size_t, const Batch &rows) override {
     Batch &output = work.output();
     output.reserve(rows.size);
-    seen->index().forEachKey(rows, [&](size_t i, Str key, uint64_t hash) {
-      bool isRepeat = static_cast<bool>(seen->index().find(key, hash));
+    seen->index().findEach(rows, [&](size_t i, Record found, Str key, uint64_t hash) {
+      bool isRepeat = static_cast<bool>(found);
       isCertain &= isRepeat || seen->add(key, hash);
       Value *row = output.append(rows.origins[i]);
       row[0] = Value::ofInteger(isRepeat);

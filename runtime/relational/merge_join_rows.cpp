@@ -1,4 +1,4 @@
-// `rows.merge_join` joins any number of sorted inputs on their keys. With empty keys it is their product.
+// `rows.merge_join` joins any number of sorted inputs on their keys.
 //
 //   keeps: [true, false]   whose rows come out even without a match in every other input
 //   first_fastest          of rows with one key, those of the first input vary fastest, not the last

@@ -51,9 +51,9 @@ protected:
 
   std::deque<RecordStore> stores;
   std::vector<RecordCursor> cursors;
+  std::vector<RecordCodec> codecs;
 
 private:
-  std::vector<RecordCodec> codecs;
   size_t recordsPerRow;
 };
 

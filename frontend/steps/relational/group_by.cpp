@@ -302,7 +302,7 @@ private:
   Ref finish(StageBuilder &b, const Result &result) const {
     Ref value = result.finisher(b);
     if (mode != Mode::Memory)
-      return b.typeOf(value) == result.subject.type || !result.picksValue() ? zeroIfWanted(b, value) : value;
+      return result.picksValue() && result.subject.lazySource ? value : zeroIfWanted(b, value);
     if (result.isCount())
       return b.call("value.or_else", {value, b.integer(0)});
     Ref hasRows = b.call("value.is_present", {b.input.fields.front().value});

@@ -1,10 +1,16 @@
-// Join rows (cartesian product): a merge join in which all rows have the same key, and then a filter.
+// Join rows (cartesian product): every combination of a row from each input that meets a condition.
 #include "frontend/lowering/values.h"
 #include "frontend/steps/relational/keyed_rows.h"
 
 #include <algorithm>
 
 namespace ktrc::frontend {
+
+static Rows product(Step &step, const Rows &outer, const Rows &inner) {
+  auto keyed = [&](const Rows &rows) { return withKey(step, rows, [](StageBuilder &b) { return makeKey(b, {}); }); };
+  Rows held = keyed(inner);
+  return step.addOperator("rows.product", Attr::dict({}), {{step.after(keyed(outer), held), 1}, {held, 1, true}}, {{{}, {0, 1}}}).front();
+}
 
 static void lowerJoinRows(Step &step) {
   step.settings().ignore({"directory", "prefix", "cache_size", "main"});
@@ -20,10 +26,10 @@ static void lowerJoinRows(Step &step) {
   if (main != sources.end())
     std::iter_swap(main, sources.begin());
 
-  std::vector<Rows> keyed;
-  for (const Setting &source : sources)
-    keyed.push_back(withKey(step, step.inputFrom(source), [](StageBuilder &b) { return makeKey(b, {}); }));
-  step.output(step.map(mergeJoin(step, keyed, Attr::dict({})), [&](StageBuilder &b) {
+  Rows rows = step.inputFrom(sources.front());
+  for (const Setting &source : std::span(sources).subspan(1))
+    rows = product(step, rows, step.inputFrom(source));
+  step.output(step.map(rows, [&](StageBuilder &b) {
     renameClashes(b);
     Setting condition = step["compare"]["condition"];
     if (condition["leftvalue"].text().empty() && condition["conditions"].all("condition").empty())
