@@ -1,8 +1,8 @@
 // `rows.product` pairs each row of its first input with each of its second, which the first must wait for.
 // Both have empty keys.
 //
-// Usually the second has a row or two, and the first streams through. Otherwise the first is held too, so that
-// the many pairs can be shared out among the threads.
+// Usually the second has a row or two, and the first streams through. Otherwise the first is held too, so
+// that the many pairs can be shared out among the threads.
 #include "runtime/relational/merging_operator.h"
 
 namespace ktrc {

@@ -7,9 +7,14 @@
 namespace ktrc::frontend {
 
 static Rows product(Step &step, const Rows &outer, const Rows &inner) {
-  auto keyed = [&](const Rows &rows) { return withKey(step, rows, [](StageBuilder &b) { return makeKey(b, {}); }); };
+  auto keyed = [&](const Rows &rows) {
+    return withKey(step, rows, [](StageBuilder &b) { return makeKey(b, {}); });
+  };
   Rows held = keyed(inner);
-  return step.addOperator("rows.product", Attr::dict({}), {{step.after(keyed(outer), held), 1}, {held, 1, true}}, {{{}, {0, 1}}}).front();
+  return step
+      .addOperator("rows.product", Attr::dict({}), {{step.after(keyed(outer), held), 1}, {held, 1, true}},
+                   {{{}, {0, 1}}})
+      .front();
 }
 
 static void lowerJoinRows(Step &step) {
