@@ -83,6 +83,9 @@ void Project::lower(const Setting &root, Lowering &state) {
   lowering = outer;
   diagnostics.forgetMuted(start);
 
+  // Hints are checked for this document alone, so no other may rely on them.
+  if (document.settings["hints"].isSet())
+    std::fill(resultLayouts.begin() + static_cast<ptrdiff_t>(layoutCount), resultLayouts.end(), std::nullopt);
   if (resultLayouts.size() > layoutCount && resultLayouts.back())
     returnedLayouts.set(document.settings["path"].text(), describeLayout(*resultLayouts.back()));
   bool isLateBound = isLeftToRun || state.deferrals > 0;
@@ -100,6 +103,23 @@ void Project::lower(const Setting &root, Lowering &state) {
   }
 }
 
+struct Project::Checkpoint {
+  Diagnostics::Mark diagnostics;
+  size_t documents, remarks, layouts;
+};
+
+Project::Checkpoint Project::checkpoint() const {
+  return {diagnostics.mark(), paths.size(), remarks.size(), resultLayouts.size()};
+}
+
+void Project::rollBack(const Checkpoint &start) {
+  diagnostics.rollBack(start.diagnostics);
+  paths.resize(start.documents);
+  module.documents.resize(start.documents);
+  remarks.resize(start.remarks);
+  resultLayouts.resize(start.layouts);
+}
+
 std::optional<uint32_t> Project::load(const std::string &path, Location reference) {
   std::string absolute = normalisePath(path);
   if (auto found = std::ranges::find(paths, absolute); found != paths.end())
@@ -114,7 +134,13 @@ std::optional<uint32_t> Project::load(const std::string &path, Location referenc
   paths.push_back(absolute);
   Lowering state{.document = readHeader(*this, *root), .files = {absolute}};
   module.documents.push_back(state.document);
+  Checkpoint start = checkpoint();
   lower(*root, state);
+  if (state.document.settings["hints"].isSet() && diagnostics.firstError(start.diagnostics)) {
+    rollBack(start);
+    state = {.document = module.documents[index], .usesHints = false, .files = {absolute}};
+    lower(*root, state);
+  }
   module.documents[index] = std::move(state.document);
   return index;
 }
@@ -122,18 +148,13 @@ std::optional<uint32_t> Project::load(const std::string &path, Location referenc
 void Project::tryToLoad(const std::string &path, Location reference) {
   if (std::ranges::count(leftOut, path) > 0)
     return;
-  Diagnostics::Mark start = diagnostics.mark();
-  size_t documentCount = paths.size(), remarkCount = remarks.size(), layoutCount = resultLayouts.size();
+  Checkpoint start = checkpoint();
   load(path, reference);
-  const Diagnostic *error = diagnostics.firstError(start);
+  const Diagnostic *error = diagnostics.firstError(start.diagnostics);
   if (!error)
     return;
   Diagnostic first = *error;
-  diagnostics.rollBack(start);
-  paths.resize(documentCount);
-  module.documents.resize(documentCount);
-  remarks.resize(remarkCount);
-  resultLayouts.resize(layoutCount);
+  rollBack(start);
   leftOut.push_back(path);
   diagnostics.warning(reference, "child-left-out",
                       fmt::format("may call `{}`, which has errors and is left out", shortened(path)));

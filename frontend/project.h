@@ -48,6 +48,8 @@ struct Lowering {
   ir::Document document;
   /// How often something that only a run knows was asked for.
   size_t deferrals = 0;
+  /// Cleared when hints have led to errors, which may only mean that they are stale.
+  bool usesHints = true;
   /// The files that a run needs in order to lower the document again.
   std::vector<std::string> files;
   /// The inlined transformations, outer ones first, for the runtime's `mappingVariables`.
@@ -112,7 +114,11 @@ public:
   Lowering *lowering = nullptr;
 
 private:
+  struct Checkpoint;
+
   void lower(const Setting &root, Lowering &state);
+  Checkpoint checkpoint() const;
+  void rollBack(const Checkpoint &start);
 
   /// By document.
   std::vector<std::string> paths;

@@ -131,7 +131,9 @@ Value parseCell(Arena &arena, std::string_view text, Type type) {
   case Type::Boolean:
     if (text.size() == 1 && (text[0] == 't' || text[0] == 'f'))
       return Value::ofInteger(text[0] == 't');
-    return Value::ofInteger(parseWhole<int64_t>(text).value_or(0) != 0 || listsWord("true y yes", text));
+    if (std::optional<int64_t> whole = parseWhole<int64_t>(text))
+      return Value::ofInteger(*whole != 0);
+    return Value::ofInteger(listsWord("true y yes", text));
   case Type::Integer: {
     if (std::optional<int64_t> whole = parseWhole<int64_t>(text))
       return Value::ofInteger(*whole);

@@ -3,6 +3,7 @@
 #include "runtime/database/cells.h"
 #include "runtime/database/query_stream.h"
 #include "runtime/database/sql_text.h"
+#include "runtime/time/time_zone.h"
 
 #include <algorithm>
 
@@ -12,6 +13,7 @@ KTRC_DEFINE_TABLE(allDrivers, ktrc_drivers, Driver)
 
 /// Lowering and opening a transformation happen on one thread, one after the other.
 static thread_local std::shared_ptr<Connection> spare;
+static thread_local int64_t spareSince;
 
 static std::string identityOf(const ConnectionSettings &settings) {
   std::string identity = joined({{settings.name, settings.address(), settings.user, settings.password,
@@ -25,12 +27,18 @@ static std::string identityOf(const ConnectionSettings &settings) {
 }
 
 std::shared_ptr<Connection> Connection::open(ConnectionSettings settings) {
-  if (spare && identityOf(spare->settings) == identityOf(settings))
+  // One that a failed lowering left behind may have been dropped by the server since.
+  constexpr int64_t mostIdleMillis = 5000;
+  if (spare && currentMillis() - spareSince < mostIdleMillis &&
+      identityOf(spare->settings) == identityOf(settings))
     return std::exchange(spare, nullptr);
   return std::make_shared<Connection>(std::move(settings));
 }
 
-void Connection::keepForReuse(std::shared_ptr<Connection> connection) { spare = std::move(connection); }
+void Connection::keepForReuse(std::shared_ptr<Connection> connection) {
+  spare = std::move(connection);
+  spareSince = currentMillis();
+}
 
 Connection::Connection(ConnectionSettings given) : settings(std::move(given)) {
   std::string_view name = settings.isOdbc ? "odbc" : dialect().driver;

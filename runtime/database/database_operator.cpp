@@ -43,8 +43,7 @@ void DatabaseOperator::close(Outcome outcome) {
   if (!closing)
     return;
   // An Abort step keeps outputs, but a transactional transformation is undone by any error.
-  bool erred =
-      std::ranges::any_of(allSteps, [](const StepRun &any) { return any.counters[Counter::Errors] > 0; });
+  bool erred = step.scope->result.errors > 0;
   if (outcome == Outcome::Keep && !closing->abandoned && !(isTransactional() && erred))
     closing->commit();
   else
@@ -75,13 +74,9 @@ void RowWriter::open() {
 }
 
 void RowWriter::transact(Work &work, FunctionRef<void()> code) {
-  allSteps = work.morsel.steps;
   try {
-    // Another step that shares the connection may have begun one.
     if (!commitsEachStatement)
       connection->begin();
-    else if (!isTransactional())
-      connection->commit();
     if (!std::exchange(hasStarted, true))
       start(work);
     code();

@@ -35,8 +35,6 @@ protected:
   bool rejectsRows() const { return settings["errorHop"].flag(); }
 
   std::shared_ptr<Connection> connection;
-  /// Set by whatever has a morsel at hand, so that `close` can tell whether any step erred.
-  std::span<const StepRun> allSteps;
 };
 
 /// An operator that changes the database, and gives one row for each that it takes. It sees to commit sizes.
@@ -82,7 +80,7 @@ protected:
   /// Runs the code for each row. One that fails is undone and rejected, if there is an error hop.
   void forEachRow(const Run &run, FunctionRef<void(size_t row)> code);
 
-  /// Set it to work outside any transaction, unless the transformation is transactional.
+  /// Set it to begin no transaction. A step that shares the connection still may.
   bool commitsEachStatement = false;
   /// Rows between commits, from the setting `commit`. Zero means one commit at the end.
   int64_t commitSize = 0;

@@ -3,11 +3,10 @@
 #include "runtime/base/environment.h"
 
 #include <algorithm>
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace ktrc::db {
 
+static constexpr size_t largestBlock = size_t{8} << 20;
 static std::mutex streamsMutex;
 static std::vector<std::weak_ptr<QueryStream>> streams;
 
@@ -70,9 +69,11 @@ void QueryStream::setAside() {
       for (size_t i = 0; i < row.size(); ++i)
         if (holdsBytes(types[i]) && row[i].size > 0)
           store(row[i].data, row[i].size);
+      if (block.size() > std::min(environment.memoryLimit / 16, largestBlock))
+        spilled.push_back(file.append(std::exchange(block, {})));
     }
-    if (file && fseek(file.get(), 0, SEEK_SET) != 0)
-      failWithErrno("write", "a temporary file");
+    if (!spilled.empty())
+      spilled.push_back(file.append(std::exchange(block, {})));
   } catch (const Error &error) {
     failure = error;
     cursor.reset();
@@ -85,6 +86,11 @@ bool QueryStream::restore(Arena &arena, Value *row) {
   if (rowsAside == 0)
     return false;
   --rowsAside;
+  if (blockRead == block.size()) {
+    block.resize(spilled[spilledRead].size);
+    file.read(spilled[spilledRead++], block.data());
+    blockRead = 0;
+  }
   load(row, types.size() * sizeof(Value));
   for (size_t i = 0; i < types.size(); ++i)
     if (holdsBytes(types[i]) && !row[i].isNull()) {
@@ -96,26 +102,11 @@ bool QueryStream::restore(Arena &arena, Value *row) {
 }
 
 void QueryStream::store(const void *bytes, size_t size) {
-  if (!file && memory.size() + size > environment.memoryLimit / 64) {
-    const char *folder = std::getenv("TMPDIR");
-    std::string path = std::string(folder && *folder ? folder : "/tmp") + "/ktrc-rows-XXXXXX";
-    int descriptor = mkostemp(path.data(), O_CLOEXEC);
-    if (descriptor < 0)
-      failWithErrno("create", path);
-    unlink(path.c_str());
-    file.reset(fdopen(descriptor, "w+"));
-  }
-  if (!file)
-    memory.append(static_cast<const char *>(bytes), size);
-  else if (fwrite_unlocked(bytes, 1, size, file.get()) != size)
-    failWithErrno("write", "a temporary file");
+  block.append(static_cast<const char *>(bytes), size);
 }
 
 void QueryStream::load(void *bytes, size_t size) {
-  if (memoryRead < memory.size())
-    memoryRead += memory.copy(static_cast<char *>(bytes), size, memoryRead);
-  else if (size > 0 && fread_unlocked(bytes, 1, size, file.get()) != size)
-    failWithErrno("read", "a temporary file");
+  blockRead += block.copy(static_cast<char *>(bytes), size, blockRead);
 }
 
 } // namespace ktrc::db

@@ -7,8 +7,7 @@
 
 #include "runtime/database/connection.h"
 #include "runtime/engine/batch.h"
-
-#include <cstdio>
+#include "runtime/relational/spill_file.h"
 
 namespace ktrc::db {
 
@@ -40,9 +39,12 @@ private:
   int64_t rowsAllowed = 0;
 
   int64_t rowsAside = 0;
-  std::string memory;
-  size_t memoryRead = 0;
-  std::unique_ptr<FILE, int (*)(FILE *)> file{nullptr, fclose};
+  /// Whole rows, being gathered or being read. If they do not fit one block, all blocks are spilled.
+  std::string block;
+  size_t blockRead = 0;
+  SpillFile file;
+  std::vector<Extent> spilled;
+  size_t spilledRead = 0;
   std::optional<Error> failure;
 };
 

@@ -85,6 +85,7 @@ void Execution::report(Morsel &morsel, const Morsel::Failure &failure) {
   }
   if (error.severity <= Severity::StopWithError) {
     ++step.counters[Counter::Errors];
+    ++scope.result.errors;
     if (!error.message.empty())
       step.log(LogLevel::Error, place.empty() ? error.message : place + ": " + error.message);
   } else if (!error.message.empty()) {

@@ -33,7 +33,7 @@ static Attr cachedColumns(const Setting &cache) {
 static Attr findHint(Step &step, const Attr &query) {
   Project &project = step.project();
   // A script that runs at the start may change the columns after the hint has been checked.
-  if (project.binding || step.stepGraph().inlining ||
+  if (project.binding || !project.lowering->usesHints || step.stepGraph().inlining ||
       std::ranges::any_of(step.stepGraph().vertices, runsScriptAtStart))
     return {};
   ir::Document &document = project.lowering->document;

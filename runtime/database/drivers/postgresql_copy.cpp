@@ -174,7 +174,10 @@ private:
           std::to_chars(to, to + longestScalar, value.number, std::chars_format::general, 15).ptr - to;
       return;
     }
-    piece.append(arena, formatCell(arena, value, type, timeStyle));
+    // The server would parse, and then drop, what the column does not hold.
+    Str text =
+        formatCell(arena, value, type, {.withOffset = target != oid::date && target != oid::timestamp});
+    piece.append(arena, target == oid::date && !text.ends_with("BC") ? text.substr(0, text.find(' ')) : text);
   }
 
   void appendEscaped(TextBuilder &piece, Str text) {

@@ -15,7 +15,6 @@ public:
   Order order() const final { return Order::Exclusive; }
 
   void consume(Work &work, size_t, const Batch &rows) final {
-    allSteps = work.morsel.steps;
     for (size_t i = 0; i < rows.size; ++i) {
       work.context.origin = rows.origins[i];
       try {

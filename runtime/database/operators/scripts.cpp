@@ -47,7 +47,6 @@ public:
   }
 
   bool produce(Work &work) override {
-    allSteps = work.morsel.steps;
     if (counts)
       storeCounts(work.output().append(), *counts);
     return std::exchange(counts, std::nullopt).has_value();
