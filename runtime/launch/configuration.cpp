@@ -236,6 +236,15 @@ void applyOptions(const CommandLine &commandLine, const std::string &projectFold
   if (const std::string *path = commandLine.find("--record-schemas"))
     schemaRecordPath = normalisePath(*path);
 
+  if (const std::string *path = commandLine.find("--offset-file"))
+    environment.properties.set("KTRC_OFFSET_FILE", normalisePath(*path));
+  std::string grants;
+  for (const std::string &folder : commandLine.all("--allow-read"))
+    grants += normalisePath(folder) + '\n';
+  // Only the command line grants: a properties file that a job has written must not.
+  if (environment.properties.unset("KTRC_ALLOW_READ"); !grants.empty())
+    environment.properties.set("KTRC_ALLOW_READ", grants);
+
   const std::string *chosenFolder = commandLine.find("--project-dir");
   if (chosenFolder && !isFolder(*chosenFolder))
     fail("--project-dir names '{}', which is not a folder", *chosenFolder);

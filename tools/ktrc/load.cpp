@@ -2,6 +2,7 @@
 
 #include "frontend/child_search.h"
 #include "frontend/sources.h"
+#include "frontend/streamsets/pipeline.h"
 #include "ir/parser.h"
 #include "ir/passes/passes.h"
 #include "ir/verifier.h"
@@ -73,7 +74,14 @@ static std::optional<ir::Module> readModule(const Options &options, InputFiles &
   std::set<std::string> settingsFiles;
   frontend::Project project(diagnostics, projectOptions(options, settingsFiles));
   project.scriptTier = options.scriptTier;
-  project.compile(options.input);
+  frontend::SourceFile pipeline{options.input};
+  std::vector<std::string> grants;
+  for (const std::string &folder : options.readableFolders)
+    grants.push_back(normalisePath(folder));
+  if (options.input.ends_with(".json"))
+    frontend::streamsets::compilePipeline(project, pipeline, grants);
+  else
+    project.compile(options.input);
   if (options.command == Command::Explain)
     fmt::print("{}", explainRemarks(project.remarks));
   inputs = project.sources->contents;

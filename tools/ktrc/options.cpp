@@ -6,7 +6,8 @@ namespace ktrc::tool {
 
 /// The options of every command that reads a project.
 static void addSourceOptions(CLI::App &app, Options &options) {
-  app.add_option("file", options.input, "A job (.kjb), a transformation (.ktr) or IR text (.kir)")
+  app.add_option("file", options.input,
+                 "A job (.kjb), a transformation (.ktr), a StreamSets pipeline (.json) or IR text (.kir)")
       ->required();
   app.add_option("--classpath", options.classPath,
                  "A jar, or a folder of jars, whose classes scripts may use; needs Java")
@@ -21,6 +22,8 @@ static void addSourceOptions(CLI::App &app, Options &options) {
               "A variable's value in the names of children");
   addRepeated("--map-path", options.pathMappings, "PREFIX=FOLDER",
               "Find children whose paths start with the prefix in the folder");
+  addRepeated("--allow-read", options.readableFolders, "FOLDER",
+              "Let a pipeline's scripts load libraries from this tree");
   addRepeated("--include", options.includes, "GLOB", "Compile in these files too");
   app.add_option("--repository", options.repository, "The folder of a file repository")
       ->check(CLI::ExistingDirectory);

@@ -19,6 +19,8 @@ struct Options {
   frontend::ScriptTier scriptTier = frontend::ScriptTier::Best;
   std::vector<std::string> classPath;
   bool jvm = false;
+  /// The folders that a pipeline's scripts may load libraries from.
+  std::vector<std::string> readableFolders;
   bool optimize = true;
 
   /// These help to find children.
