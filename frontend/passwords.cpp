@@ -10,9 +10,10 @@ namespace ktrc::frontend {
 
 static bool namesPassword(std::string_view name) {
   std::string lower = asciiLower(name);
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{"password", "passwd", "passphrase", "pwd"},
-      [&](std::string_view word) { return lower.ends_with(word); });
+  return std::ranges::any_of(std::initializer_list<std::string_view>{"password", "passwd", "passphrase",
+                                                                     "pwd", "keyfilepass",
+                                                                     "connection_string"},
+                             [&](std::string_view word) { return lower.ends_with(word); });
 }
 
 static bool isLiteral(std::string_view text) {
@@ -71,6 +72,9 @@ static void findPasswords(const Setting &element, std::string owner, Secrets &se
       findPasswords(child, owner, secrets, found);
       continue;
     }
+    // The Mail step takes its password from a field, which this tag names.
+    if (child.tag() == "auth_password" && element["type"].text() == "Mail")
+      continue;
     // A connection's options are pairs of a <code> and an <attribute>.
     std::string text = child.text(),
                 name = child.tag() == "attribute" ? element["code"].text() : std::string(child.tag());

@@ -1,9 +1,11 @@
 #include "runtime/sheets/zip_writer.h"
 
 #include "runtime/base/error.h"
+#include "runtime/io/zip_format.h"
 
 #include <minizip/zip.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace ktrc::sheets {
@@ -32,8 +34,11 @@ ZipWriter::~ZipWriter() {
 void ZipWriter::startPart(const std::string &name) {
   // A fixed date, so that the same rows give the same bytes.
   zip_fileinfo facts{.tmz_date = {.tm_mday = 1, .tm_year = 1980}};
-  check(zipOpenNewFileInZip(archive, name.c_str(), &facts, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED,
-                            Z_BEST_SPEED) == ZIP_OK);
+  constexpr int memoryLevel = 8;
+  bool isAscii = std::ranges::none_of(name, [](char c) { return (c & 0x80) != 0; });
+  check(zipOpenNewFileInZip4(archive, name.c_str(), &facts, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED,
+                             Z_BEST_SPEED, 0, -MAX_WBITS, memoryLevel, Z_DEFAULT_STRATEGY, nullptr, 0, 0,
+                             isAscii ? 0 : zip::utf8Name) == ZIP_OK);
 }
 
 void ZipWriter::write(std::string_view bytes) {
