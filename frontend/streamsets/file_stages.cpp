@@ -106,6 +106,7 @@ void readLocalFs(StageInput &stage) {
   config.takeExpression("dirPathTemplate", "/tmp/out/${YYYY()}-${MM()}-${DD()}-${hh()}");
   config.take("uniquePrefix", "sdc-${sdc:id()}");
   config.take("fileNameSuffix");
+  config.take("skipOldTempFileRecovery", "false");
   config.take("timeZoneID", "UTC");
   config.takeInteger("maxRecordsPerFile", "0");
   config.takeInteger("maxFileSize", "0");

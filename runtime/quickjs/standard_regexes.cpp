@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 #include <vector>
 
 extern "C" {
@@ -34,10 +33,10 @@ struct StoredString {
                   : static_cast<unsigned char>(bytes()[index]);
   }
   void appendTo(std::u16string &out, size_t from, size_t to) const {
-    size_t base = out.size();
-    out.resize(base + to - from);
-    for (size_t i = from; i < to; ++i)
-      out[base + i - from] = (*this)[i];
+    if (isWide)
+      return void(out.append(reinterpret_cast<const char16_t *>(bytes()) + from, to - from));
+    out.resize(out.size() + to - from);
+    std::copy_n(reinterpret_cast<const unsigned char *>(bytes()) + from, to - from, out.end() - (to - from));
   }
 
   int references;
@@ -76,7 +75,6 @@ struct Pattern {
   }
 
   std::u16string source;
-  Handle bytecode;
   int flags;
   size_t groups;
   /// Each is made when first needed, and is null if QuickJS must match.
@@ -117,7 +115,12 @@ public:
     JSValue regex = isOfString ? arguments[0] : self, text = isOfString ? self : arguments[0];
     try {
       if (std::shared_ptr<Pattern> pattern = isAbsent(text) ? nullptr : of(js).patternOf(regex))
-        return (of(js).*method)({js, regex, std::move(pattern), {js, JS_ToString(js, text)}, arguments[1]})
+        return (of(js).*method)({js,
+                                 regex,
+                                 std::move(pattern),
+                                 {js, JS_VALUE_GET_TAG(text) == JS_TAG_STRING ? JS_DupValue(js, text)
+                                                                              : JS_ToString(js, text)},
+                                 arguments[1]})
             .release();
     } catch (const Thrown &) {
       return JS_EXCEPTION;
@@ -188,7 +191,8 @@ public:
       return {home, JS_DupValue(home, search.subject)};
     const StoredString &text = stored(search.subject);
     std::u16string out;
-    out.reserve(text.length);
+    out.swap(spareText);
+    out.clear();
     size_t copied = 0, from;
     do {
       text.appendTo(out, copied, offsets[0]);
@@ -204,6 +208,7 @@ public:
     text.appendTo(out, copied, text.length);
     scratch.reset();
     Str bytes = fromUtf16(scratch, out);
+    out.swap(spareText);
     return {home, JS_NewStringLen(home, bytes.data(), bytes.size())};
   }
 
@@ -222,26 +227,24 @@ private:
     auto &object = *static_cast<StoredRegExp *>(JS_VALUE_GET_PTR(regex));
     if (!object.bytecode)
       return nullptr;
-    if (auto found = byBytecode.find(object.bytecode); found != byBytecode.end())
-      return found->second;
+    Known &known =
+        byBytecode[(reinterpret_cast<uintptr_t>(object.bytecode) * 0x9E3779B97F4A7C15) >> (64 - knownBits)];
+    if (known.pattern && &stored(known.bytecode) == object.bytecode)
+      return known.pattern;
     int flags = lre_get_flags(object.bytecode->bytes());
     if (flags > (globalFlag | ignoreCaseFlag | multilineFlag))
       return nullptr;
     constexpr size_t mostPatterns = 2048;
-    if (bySource.size() >= mostPatterns) {
+    if (bySource.size() >= mostPatterns)
       bySource.clear();
-      byBytecode.clear();
-    }
     std::u16string source;
     object.source->appendTo(source, 0, object.source->length);
     std::shared_ptr<Pattern> &pattern = bySource[{source, flags}];
     if (!pattern)
-      pattern.reset(new Pattern{
-          source, {}, flags, static_cast<size_t>(lre_get_capture_count(object.bytecode->bytes()))});
-    else
-      byBytecode.erase(&stored(pattern->bytecode));
-    pattern->bytecode = {home, JS_DupValue(home, JS_MKPTR(JS_TAG_STRING, object.bytecode))};
-    return byBytecode[object.bytecode] = pattern;
+      pattern.reset(
+          new Pattern{source, flags, static_cast<size_t>(lre_get_capture_count(object.bytecode->bytes()))});
+    known = {{home, JS_DupValue(home, JS_MKPTR(JS_TAG_STRING, object.bytecode))}, pattern};
+    return pattern;
   }
 
   /// A match becomes the latest.
@@ -278,9 +281,10 @@ private:
 
   bool findSlowly(const Search &search, size_t from) {
     const StoredString &text = stored(search.subject);
-    const char *captures[2 * mostGroups];
-    int status = lre_exec(captures, stored(search.pattern->bytecode).bytes(), text.bytes(),
-                          static_cast<int>(from), text.length, text.isWide, search.js);
+    const char *captures[2 * mostGroups] = {};
+    int status =
+        lre_exec(captures, static_cast<StoredRegExp *>(JS_VALUE_GET_PTR(search.regex))->bytecode->bytes(),
+                 text.bytes(), static_cast<int>(from), text.length, text.isWide, search.js);
     if (status < 0)
       Handle(home,
              JS_ThrowInternalError(search.js, "a regular expression was interrupted or ran out of memory"));
@@ -353,14 +357,21 @@ private:
   JSAtom indexName = JS_NewAtom(home, "index"), inputName = JS_NewAtom(home, "input"),
          lastIndexName = JS_NewAtom(home, "lastIndex");
   Handle substring;
-  /// A literal's objects share their bytecode. Each pattern holds the latest that was seen for it.
-  std::unordered_map<const StoredString *, std::shared_ptr<Pattern>> byBytecode;
+  /// A cache by the address of the bytecode, which all objects of one literal share.
+  struct Known {
+    Handle bytecode;
+    std::shared_ptr<Pattern> pattern;
+  };
+  static constexpr int knownBits = 12;
+  std::vector<Known> byBytecode{size_t{1} << knownBits};
   std::map<std::pair<std::u16string, int>, std::shared_ptr<Pattern>> bySource;
   pcre2_match_data_8 *narrowData = pcre2_match_data_create_8(mostGroups, nullptr);
   pcre2_match_data_16 *wideData = pcre2_match_data_create_16(mostGroups, nullptr);
   Handle latestSubject;
   /// A start and an end for each group, up to the last that took part at least.
   std::vector<size_t> offsets;
+  /// Lent to `replace`, whose callback may call it again.
+  std::u16string spareText;
   Arena scratch;
 };
 

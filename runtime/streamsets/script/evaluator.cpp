@@ -7,6 +7,7 @@
 #include "runtime/engine/program.h"
 #include "runtime/quickjs/allocator.h"
 #include "runtime/quickjs/standard_regexes.h"
+#include "runtime/regex/regex.h"
 #include "runtime/streamsets/script/fields.h"
 #include "runtime/streamsets/script/libraries.h"
 #include "runtime/streamsets/script/prelude.h"
@@ -47,7 +48,8 @@ private:
     runsPerRecord = text("processingMode") == "RECORD";
     std::string source(text("script"));
     auto mentions = [&](Str word) { return source.find(word) != Str::npos; };
-    isWrapped = !mentions("load");
+    // A library sees only true globals.
+    isWrapped = !Regex(R"((?<![\w$.])load\s*\()").find(lasting.copy(source));
     makesFunctions = !isWrapped || mentions("unction") || mentions("=>") || mentions("eval");
     mainCode = compileScript(isWrapped ? "(function () {" + source + "\n})" : source, "script");
     preludeCode = compileScript(prelude, "prelude");

@@ -94,7 +94,7 @@ private:
         if (position.file.empty() || !precedes(file, position)) {
           if (!file.isFinished)
             waiting.push_back(file);
-        } else if (hasListed) {
+        } else if (hasListed || deletes || !archive.empty()) {
           step.log(LogLevel::Minimal, fmt::format("WARNING: {} is not read, since it sorts before {}",
                                                   item.path, position.file));
         }

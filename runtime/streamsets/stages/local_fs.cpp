@@ -122,8 +122,13 @@ private:
     idleMillis = integer("idleTimeout") * 1000;
     rotationMillis = integer("rotationIntervalSecs") * 1000;
 
-    glob_t found{};
     folderPattern = folderTemplate->pattern();
+    if (!flag("skipOldTempFileRecovery"))
+      recoverAll();
+  }
+
+  void recoverAll() {
+    glob_t found{};
     glob(folderPattern.c_str(), GLOB_ONLYDIR, nullptr, &found);
     std::vector<std::string> folders(found.gl_pathv, found.gl_pathv + found.gl_pathc);
     globfree(&found);
