@@ -64,6 +64,15 @@ bool fits(std::string_view pattern, const std::string &path) {
   return fnmatch(glob.c_str(), path.c_str(), 0) == 0;
 }
 
+/// The nearest few, from the folder itself upwards.
+std::vector<std::string> foldersAbove(std::string folder) {
+  constexpr size_t most = 6;
+  std::vector<std::string> folders;
+  for (; folders.size() < most && folder != "/"; folder = std::string(parentFolder(folder)))
+    folders.push_back(folder);
+  return folders;
+}
+
 } // namespace
 
 Variables ChildSearch::ownVariables(const Setting &where) const {
@@ -189,7 +198,17 @@ void ChildSearch::addMatches(const Attr &reference, const std::string &marked,
   if (pattern.starts_with(anyText)) {
     for (size_t up; (up = pattern.find("/..")) != pattern.npos;)
       pattern.replace(0, up + 3, 1, anyText);
-    return addFrom(folder, asciiLower(pattern).ends_with(extension) ? pattern : pattern + extension);
+    pattern += asciiLower(pattern).ends_with(extension) ? "" : extension;
+    addFrom(folder, pattern);
+    // `${HOME}/common/load.ktr` says enough to be sought above the project folder too.
+    size_t slash = pattern.rfind('/');
+    bool namesFolder = slash != pattern.npos && slash > 1 && !has(pattern.substr(1), anyText);
+    for (const std::string &above : foldersAbove(folder))
+      if (namesFolder && paths.empty() && project.options.repository.empty())
+        if (std::string path = joinPath(above, pattern.substr(pattern.find_first_not_of('/', 1)));
+            pathExists(path))
+          paths.push_back(path);
+    return;
   }
   try {
     for (const std::string &wanted : childPaths(reference, pattern, project.folder)) {
@@ -217,6 +236,13 @@ ChildSearch::Matches ChildSearch::find(const ChildName &child) {
   for (const std::string &name : names)
     if (std::optional<std::string> path = has(name, anyText) ? std::nullopt : findFile(reference, name))
       addOnce(matches.paths, *path);
+  // Where the caller's own directory does not tell, the repository starts at the nearest folder that fits.
+  if (child.isByName && matches.isFixed && child.text.starts_with('/') && project.options.repository.empty())
+    for (const std::string &above : foldersAbove(std::string(parentFolder(pathOf(child.where)))))
+      if (std::string path = normalisePath(above + child.text + reference["extension"].text());
+          matches.paths.empty() && pathExists(path))
+        followed.emplace(std::pair(child.text, reference["extension"].text()),
+                         matches.paths.emplace_back(path));
   if (matches.paths.size() == 1)
     matches.expected = matches.paths.front();
   if (matches.isFixed && !matches.paths.empty())
@@ -230,6 +256,8 @@ ChildSearch::Matches ChildSearch::find(const ChildName &child) {
       addMatches(reference, folder + base, matches.paths);
   if (!matches.isFixed && matches.paths.empty())
     addMatches(reference, withAnyValues(own.expand(child.text)), matches.paths);
+  if (matches.paths.size() == 1 && !isComputed)
+    matches.expected = matches.paths.front();
   if (matches.paths.empty() && !isComputed)
     reportMissing(child, names.front());
   else if (matches.paths.empty())

@@ -136,10 +136,17 @@ std::optional<uint32_t> Project::load(const std::string &path, Location referenc
   module.documents.push_back(state.document);
   Checkpoint start = checkpoint();
   lower(*root, state);
-  if (state.document.settings["hints"].isSet() && diagnostics.firstError(start.diagnostics)) {
+  const Diagnostic *error = diagnostics.firstError(start.diagnostics);
+  if (error && (state.document.settings["hints"].isSet() ||
+                (state.trustsDeclaredFields && error->id == "unknown-field"))) {
+    Diagnostic first = *error;
     rollBack(start);
     state = {.document = module.documents[index], .usesHints = false, .files = {absolute}};
     lower(*root, state);
+    if (first.id == "unknown-field" && !diagnostics.firstError(start.diagnostics)) {
+      diagnostics.warning(first.location, first.id, first.message);
+      diagnostics.note({}, "the fields that were noted may be out of date, so the run decides");
+    }
   }
   module.documents[index] = std::move(state.document);
   return index;

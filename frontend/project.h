@@ -50,6 +50,8 @@ struct Lowering {
   size_t deferrals = 0;
   /// Cleared when hints have led to errors, which may only mean that they are stale.
   bool usesHints = true;
+  /// Whether a step has taken the fields that it declares for all that it gets, which is a hint too.
+  bool trustsDeclaredFields = false;
   /// The files that a run needs in order to lower the document again.
   std::vector<std::string> files;
   /// The inlined transformations, outer ones first, for the runtime's `mappingVariables`.

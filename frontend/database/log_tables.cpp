@@ -11,8 +11,32 @@ static bool isDefined(const Setting &table) {
   return !table["connection"].text().empty() && !table["table"].text().empty();
 }
 
+static Attr locateTable(Project &project, const Setting &root, const Setting &connection,
+                        const Setting &name) {
+  // A variable may name any of the document's connections, or a shared one.
+  Attr connections = Variables::hasReferences(connection.text())
+                         ? allConnections(project, root)
+                         : Attr::list({findConnection(project, connection)});
+  return Attr::dict(
+      {{"connectionName", connection.text()}, {"connections", connections}, {"table", name.text()}});
+}
+
+/// A job of Kettle 3 has fixed columns.
+static Attr readOldJobTable(Project &project, const Setting &root) {
+  Attr columns = Attr::dict({});
+  if (root["use_batchid"].flag())
+    columns.set("ID_JOB", "ID_JOB");
+  for (const char *id :
+       {"JOBNAME", "STATUS", "LINES_READ", "LINES_WRITTEN", "LINES_UPDATED", "LINES_INPUT", "LINES_OUTPUT",
+        "ERRORS", "STARTDATE", "ENDDATE", "LOGDATE", "DEPDATE", "REPLAYDATE"})
+    columns.set(id, id);
+  if (root["use_logfield"].flag())
+    columns.set("LOG_FIELD", "LOG_FIELD");
+  return locateTable(project, root, root["logconnection"], root["logtable"]).set("columns", columns);
+}
+
 static Attr readTable(Project &project, const Setting &root, const Setting &table) {
-  Attr columns = Attr::dict({}), subjects = Attr::dict({}), connections = Attr::list();
+  Attr columns = Attr::dict({}), subjects = Attr::dict({});
   for (const Setting &field : table.all("field")) {
     std::string id = field["id"].text();
     if (field["enabled"].flag())
@@ -20,19 +44,12 @@ static Attr readTable(Project &project, const Setting &root, const Setting &tabl
     if (std::string subject = field["subject"].text(); !subject.empty())
       subjects.set(id, subject);
   }
-  // A variable may name any of the document's connections, or a shared one.
-  if (Variables::hasReferences(table["connection"].text()))
-    connections = allConnections(project, root);
-  else
-    connections.add(findConnection(project, table["connection"]));
-  return Attr::dict({{"connectionName", table["connection"].text()},
-                     {"connections", connections},
-                     {"schema", table["schema"].text()},
-                     {"table", table["table"].text()},
-                     {"days", table["timeout_days"].text()},
-                     {"logLines", table["size_limit_lines"].text()},
-                     {"columns", columns},
-                     {"subjects", subjects}});
+  return locateTable(project, root, table["connection"], table["table"])
+      .set("schema", table["schema"].text())
+      .set("days", table["timeout_days"].text())
+      .set("logLines", table["size_limit_lines"].text())
+      .set("columns", columns)
+      .set("subjects", subjects);
 }
 
 void readLogTables(Project &project, const Setting &root, ir::Document &document) {
@@ -43,6 +60,9 @@ void readLogTables(Project &project, const Setting &root, ir::Document &document
                                  {"parts", document.isJob ? "jobentry-log-table" : "step-log-table"}})
     if (isDefined(holder[tag]))
       tables.set(key, readTable(project, root, holder[tag]));
+  if (document.isJob && !root["job-log-table"].exists() && !root["logconnection"].text().empty() &&
+      !root["logtable"].text().empty())
+    tables.set("run", readOldJobTable(project, root));
   for (std::string_view tag :
        {"channel-log-table", "perf-log-table", "metrics-log-table", "checkpoint-log-table"})
     if (isDefined(holder[tag]))

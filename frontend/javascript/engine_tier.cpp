@@ -203,6 +203,8 @@ private:
 
 } // namespace
 
+void checkOnEngine(Step &step, const ScriptStep &script) { EngineStage unused(step, script); }
+
 Rows lowerOnEngine(Step &step, const Rows &rows, const ScriptStep &script, const Obstacle &) {
   bool isParallel = false;
   if (script.main && !script.isJobEntry) {

@@ -38,8 +38,10 @@ Rows lowerScript(Step &step, const Rows &rows, const ScriptStep &script) {
       xml = {*tab->xmlAt, "XML syntax (E4X)"};
     else if (tab && !tab->tree.isPresent())
       return noRows();
-  if (step.inputIsUnknown())
+  if (step.inputIsUnknown()) {
+    checkOnEngine(step, script);
     return noRows();
+  }
 
   Obstacle obstacle{step.settings().location(), "--script-tier=engine"};
   if (project.scriptTier != ScriptTier::Engine) {

@@ -68,5 +68,7 @@ Rows lowerOnEngine(Step &step, const Rows &rows, const ScriptStep &script, const
 
 /// The code that a failed script sends down an error hop.
 constexpr std::string_view scriptErrorCode = "SCR-001";
+/// Reports what no tier could run, whatever the input's fields are.
+void checkOnEngine(Step &step, const ScriptStep &script);
 
 } // namespace ktrc::frontend::js

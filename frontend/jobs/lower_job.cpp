@@ -123,11 +123,8 @@ private:
   std::vector<DrawnEntry *> reached;
 };
 
-void checkLogTables(const Setting &root) {
+void accountForLogTables(const Setting &root) {
   root.ignore({"job-log-table", "jobentry-log-table", "channel-log-table", "checkpoint-log-table"});
-  if (!root["logconnection"].text().empty() && !root["logtable"].text().empty())
-    root["logtable"].error("unsupported-setting",
-                           "the job has a log table as Kettle 3 wrote it, which ktrc does not support");
   root.ignore(
       {"logconnection", "logtable", "use_batchid", "pass_batchid", "use_logfield", "size_limit_lines"});
 }
@@ -137,7 +134,7 @@ void checkLogTables(const Setting &root) {
 void lowerJob(Project &project, const Setting &root, ir::Document &document) {
   document.isJob = true;
   JobLowering(project, root, document).run();
-  checkLogTables(root);
+  accountForLogTables(root);
   // Connections and servers matter only to the entries that name them.
   root.ignore({"description", "extended_description", "job_version", "job_status", "directory",
                "created_user", "created_date", "modified_user", "modified_date", "notepads", "attributes",

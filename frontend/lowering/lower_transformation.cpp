@@ -23,6 +23,19 @@ static const StepKind *findStepKind(const Setting &type) {
   return nullptr;
 }
 
+/// For a step whose input only a run knows. It may read more of its settings then, so these are warnings.
+static void warnOfUnconsumed(const Setting &step) {
+  Diagnostics &diagnostics = step.diagnostics();
+  Diagnostics::Mark start = diagnostics.mark();
+  step.reportUnconsumed();
+  std::vector found(diagnostics.all().begin() + static_cast<ptrdiff_t>(start.reported),
+                    diagnostics.all().end());
+  diagnostics.rollBack(start);
+  Diagnostics::Subject none(diagnostics, "");
+  for (const Diagnostic &diagnostic : found)
+    diagnostics.warning(diagnostic.location, diagnostic.id, diagnostic.message);
+}
+
 static void lowerStep(StepGraph &graph, size_t position) {
   const StepGraph::Vertex &vertex = graph.vertices[position];
   Diagnostics &diagnostics = graph.project.diagnostics;
@@ -31,6 +44,7 @@ static void lowerStep(StepGraph &graph, size_t position) {
   const StepKind *kind = findStepKind(vertex.setting["type"]);
   if (!kind)
     return;
+  Diagnostics::Mark start = diagnostics.mark();
   size_t errorsBefore = diagnostics.errorCount(), deferralsBefore = graph.project.lowering->deferrals;
   for (uint32_t copy = 0; copy < vertex.copies; ++copy) {
     Step step(graph, position, copy);
@@ -42,6 +56,8 @@ static void lowerStep(StepGraph &graph, size_t position) {
       diagnostics.errorCount() == errorsBefore && graph.project.lowering->deferrals == deferralsBefore;
   if (succeeded)
     vertex.setting.reportUnconsumed();
+  else if (!graph.project.running && !diagnostics.firstError(start))
+    warnOfUnconsumed(vertex.setting);
   for (size_t hop : vertex.outgoing)
     graph.hops[hop].layoutIsKnown = inputIsKnown && succeeded;
 }

@@ -17,6 +17,14 @@ StageBuilder::StageBuilder(Step &step, ir::Transformation &transformation, ir::N
       input(declareParameters(transformation, node.stage, input)), row(this->input), node(node) {}
 
 Field StageBuilder::field(const Setting &name) {
+  // Kettle looks for fields when the first row comes, so a step that was left unconnected does no harm.
+  const std::vector<ir::Node> &earlier = step.stepGraph().transformation.nodes;
+  bool getsNoRows = !step.hasInput() && !earlier.empty() && earlier.back().kind == "rows.none" &&
+                    earlier.back().outputs == node.inputs.front().streams;
+  if (getsNoRows && !row.indexOf(name.text())) {
+    step.settings()["name"].warning("no-input", "reads fields, but no hop brings it any rows");
+    return {step.newField(name.text(), Type::String), null(Type::String)};
+  }
   if (std::optional<size_t> position = row.find(name))
     return row.fields[*position];
   return {step.newField(name.text(), Type::Void), null(Type::String)};

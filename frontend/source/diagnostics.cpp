@@ -133,11 +133,14 @@ static size_t editDistance(std::string_view a, std::string_view b) {
 std::string didYouMean(std::string_view name, std::span<const std::string> candidates) {
   const std::string *nearest = nullptr;
   size_t limit = std::min(name.size(), name.size() / 4 + 3);
-  for (const std::string &candidate : candidates)
+  for (const std::string &candidate : candidates) {
+    if (std::max(name.size(), candidate.size()) - std::min(name.size(), candidate.size()) >= limit)
+      continue;
     if (size_t distance = editDistance(name, candidate); distance < limit) {
       limit = distance;
       nearest = &candidate;
     }
+  }
   return nearest ? fmt::format("; did you mean `{}`?", *nearest) : std::string();
 }
 

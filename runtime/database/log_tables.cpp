@@ -224,6 +224,13 @@ private:
     for (const Attr &candidate : table["connections"].items())
       if (equalsIgnoringAsciiCase(candidate["name"].text(), wanted))
         definition = candidate;
+    if (definition["type"].text().empty() && !findSharedDefinition(definition, variables)) {
+      scope.log.write(
+          LogLevel::Minimal, scope.name,
+          fmt::format("WARNING: the log table {} is not kept, since nothing defines the connection [{}]",
+                      name, wanted));
+      return std::nullopt;
+    }
     return Table(table, definition, variables);
   }
 

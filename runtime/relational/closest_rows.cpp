@@ -26,8 +26,8 @@ double magnitudeOf(Context &context, Str a, Str b) {
 constexpr Measure measures[] = {{"levenshtein", true, magnitudeOf<editDistance<false>>},
                                 {"damerau_levenshtein", true, magnitudeOf<editDistance<true>>},
                                 {"needleman_wunsch", true, magnitudeOf<needlemanWunsch>},
-                                {"jaro", false, jaro<false>},
-                                {"jaro_winkler", false, jaro<true>},
+                                {"jaro", false, fuzzyJaro<false>},
+                                {"jaro_winkler", false, fuzzyJaro<true>},
                                 {"letter_pairs", false, letterPairSimilarity}};
 
 class ClosestRows final : public Operator {

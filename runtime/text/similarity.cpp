@@ -41,6 +41,13 @@ KTRC_BUILTIN(similarity_levenshtein, editDistance<false>, Pure);
 KTRC_BUILTIN(similarity_damerau_levenshtein, editDistance<true>, Pure);
 KTRC_BUILTIN(similarity_needleman_wunsch, needlemanWunsch, Pure);
 
+static double jaroScore(size_t common, size_t outOfOrder, size_t firstSize, size_t secondSize) {
+  auto share = [](size_t part, size_t whole) {
+    return static_cast<double>(part) / static_cast<double>(whole);
+  };
+  return (share(common, firstSize) + share(common, secondSize) + share(common - outOfOrder / 2, common)) / 3;
+}
+
 static double jaroOfUnits(Arena &arena, Units a, Units b) {
   Units longer = a.size() > b.size() ? a : b, shorter = a.size() > b.size() ? b : a;
   size_t reach = std::max<size_t>(longer.size() / 2, 1) - 1, common = 0;
@@ -59,10 +66,7 @@ static double jaroOfUnits(Arena &arena, Units a, Units b) {
   size_t outOfOrder = 0;
   for (size_t j = 0; j < longer.size(); ++j)
     outOfOrder += isTaken[j] && longer[j] != *matched++;
-  auto share = [](size_t part, size_t whole) {
-    return static_cast<double>(part) / static_cast<double>(whole);
-  };
-  return (share(common, a.size()) + share(common, b.size()) + share(common - outOfOrder / 2, common)) / 3;
+  return jaroScore(common, outOfOrder, a.size(), b.size());
 }
 
 template <bool favoursPrefix>
@@ -79,6 +83,39 @@ template double jaro<false>(Context &, Str, Str) noexcept;
 template double jaro<true>(Context &, Str, Str) noexcept;
 KTRC_BUILTIN(similarity_jaro, jaro<false>, Pure);
 KTRC_BUILTIN(similarity_jaro_winkler, jaro<true>, Pure);
+
+/// The units of `a` that have a partner near their place in `b`.
+static Units unitsWithPartners(Arena &arena, Units a, Units b) {
+  size_t reach = std::min(a.size(), b.size()) / 2 + 1, count = 0;
+  bool *isTaken = arena.allocateArray<bool>(b.size());
+  std::fill_n(isTaken, b.size(), false);
+  char16_t *kept = arena.allocateArray<char16_t>(a.size());
+  for (size_t i = 0; i < a.size(); ++i)
+    for (size_t j = i - std::min(i, reach); j < std::min(i + reach, b.size()); ++j)
+      if (b[j] == a[i] && !std::exchange(isTaken[j], true)) {
+        kept[count++] = a[i];
+        break;
+      }
+  return {kept, count};
+}
+
+template <bool favoursPrefix>
+double fuzzyJaro(Context &context, Str first, Str second) noexcept {
+  Arena &arena = context.arena;
+  Units a = toUtf16(arena, toLowerCase(arena, first, CaseRules::General)),
+        b = toUtf16(arena, toLowerCase(arena, second, CaseRules::General));
+  Units ofA = unitsWithPartners(arena, a, b), ofB = unitsWithPartners(arena, b, a);
+  if (ofA.empty() || ofA.size() != ofB.size())
+    return 0;
+  size_t common = ofA.size(), outOfOrder = 0;
+  for (size_t i = 0; i < common; ++i)
+    outOfOrder += ofA[i] != ofB[i];
+  double similarity = jaroScore(common, outOfOrder, a.size(), b.size());
+  auto prefix = static_cast<double>(std::min<ptrdiff_t>(std::ranges::mismatch(a, b).in1 - a.begin(), 4));
+  return favoursPrefix ? similarity + prefix * 0.1 * (1 - similarity) : similarity;
+}
+template double fuzzyJaro<false>(Context &, Str, Str) noexcept;
+template double fuzzyJaro<true>(Context &, Str, Str) noexcept;
 
 static std::span<uint32_t> sortedLetterPairs(Arena &arena, Str text) {
   Units units = toUtf16(arena, toUpperCase(arena, text, CaseRules::General));

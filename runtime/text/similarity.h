@@ -13,6 +13,9 @@ int64_t needlemanWunsch(Context &context, Str a, Str b) noexcept;
 /// Kettle's Winkler bonus is for the whole common prefix, not only its first four characters.
 template <bool favoursPrefix>
 double jaro(Context &context, Str first, Str second) noexcept;
+/// Fuzzy match's own: the window is as wide as half the shorter text, and the bonus is for four characters.
+template <bool favoursPrefix>
+double fuzzyJaro(Context &context, Str first, Str second) noexcept;
 /// The share of the pairs of neighbouring letters in their words that the texts have in common, in any case.
 double letterPairSimilarity(Context &context, Str first, Str second) noexcept;
 

@@ -79,12 +79,19 @@ private:
     if (!hasLineEnds && record.size() < recordSize &&
         (!isLast || record.find_first_not_of("\r\n") == Str::npos))
       return unfinished;
+    // The widths may count the line end too, which then belongs to the last field.
+    size_t end = at + record.size();
+    if (Str whole = text.substr(at, recordSize);
+        hasLineEnds && !record.empty() && whole.size() == recordSize &&
+        (whole.substr(record.size()) == "\n" || whole.substr(record.size()) == "\r" ||
+         whole.substr(record.size()) == "\r\n"))
+      record = whole;
     if (out && record.size() < recordSize && !endsFile)
       fail("a record ends after {} bytes, but the widths of the fields add up to {}", record.size(),
            recordSize);
     for (size_t i = 0, start = 0; out && i < widths.size(); start += widths[i++])
       out->addEncoded(slice(record, start, widths[i]));
-    return at + record.size();
+    return end;
   }
 
   std::vector<size_t> widths;

@@ -109,12 +109,13 @@ public:
                        std::reverse_iterator(root->data.sequence.items.start));
       else if (root->type == YAML_MAPPING_NODE)
         pending = {1};
+      splitsList = pending.size() > 1 && keys.size() == 1;
     }
     int item = pending.back();
     pending.pop_back();
     for (size_t i = 0; i < keys.size(); ++i) {
       budget = 16 * source.size() + 1024;
-      int found = node(item).type == YAML_MAPPING_NODE && !keys[i].empty() ? valueAt(item, keys[i], 0)
+      int found = node(item).type == YAML_MAPPING_NODE && !keys[i].empty() && !splitsList ? valueAt(item, keys[i], 0)
                   : i == 0                                                 ? item
                                                                            : 0;
       std::string cell = found ? cellOf(arena, found, 0) : "";
@@ -157,22 +158,92 @@ private:
     return own ? own : merged;
   }
 
-  std::string cellOf(Arena &arena, int id, int depth) {
+  /// A map inside a list is written as Java does, and other maps as Kettle does.
+  std::string cellOf(Arena &arena, int id, int depth, bool isInList = false) {
     spend(1 + scalarOf(id).size(), depth);
     const yaml_node_t &found = node(id);
     if (found.type == YAML_SCALAR_NODE)
       return found.data.scalar.style == YAML_PLAIN_SCALAR_STYLE ? resolve(arena, std::string(scalarOf(id)))
                                                                 : Text + std::string(scalarOf(id));
+    if (found.type == YAML_SEQUENCE_NODE && depth == 0)
+      return Text + dump(arena, id);
+    isInList |= found.type == YAML_SEQUENCE_NODE;
     std::string parts;
-    auto part = [&](int inner) { return textOfCell(cellOf(arena, inner, depth + 1)); };
+    auto part = [&](int inner) { return textOfCell(cellOf(arena, inner, depth + 1, isInList)); };
     if (found.type == YAML_MAPPING_NODE) {
       for (auto [key, value] : std::span(found.data.mapping.pairs.start, found.data.mapping.pairs.top))
-        parts += fmt::format("{}{}:  {}", parts.empty() ? "" : ",", part(key), part(value));
+        parts += (parts.empty() ? ""
+                  : isInList    ? ", "
+                                : ",") +
+                 part(key) + (isInList ? "=" : ":  ") + part(value);
       return fmt::format("s{{{}}}", parts);
     }
     for (int item : std::span(found.data.sequence.items.start, found.data.sequence.items.top))
       parts += (parts.empty() ? "" : ", ") + part(item);
-    return fmt::format("s[{}]{}", parts, depth == 0 ? "\n" : "");
+    return fmt::format("s[{}]", parts);
+  }
+
+  /// Copies a node with its scalars normalised. A collection of plain scalars takes the flow style.
+  int copyTo(yaml_document_t &copy, Arena &arena, int id, int depth) {
+    spend(1, depth);
+    const yaml_node_t &found = node(id);
+    if (found.type == YAML_SCALAR_NODE) {
+      std::string cell = cellOf(arena, id, depth), text = textOfCell(cell);
+      bool isText = cell.starts_with(Text);
+      if (cell.starts_with(Moment))
+        text = scalarOf(id);
+      yaml_scalar_style_t style = text.find('\n') != text.npos             ? YAML_LITERAL_SCALAR_STYLE
+                                  : isText && resolve(arena, text) != cell ? YAML_SINGLE_QUOTED_SCALAR_STYLE
+                                                                           : YAML_PLAIN_SCALAR_STYLE;
+      return yaml_document_add_scalar(&copy, nullptr, reinterpret_cast<const yaml_char_t *>(text.data()),
+                                      static_cast<int>(text.size()), style);
+    }
+    bool isMap = found.type == YAML_MAPPING_NODE;
+    int made = isMap ? yaml_document_add_mapping(&copy, nullptr, YAML_FLOW_MAPPING_STYLE)
+                     : yaml_document_add_sequence(&copy, nullptr, YAML_FLOW_SEQUENCE_STYLE);
+    bool isFlat = true;
+    auto inner = [&](int part) {
+      isFlat &= node(part).type == YAML_SCALAR_NODE && scalarOf(part).find('\n') == Str::npos;
+      return copyTo(copy, arena, part, depth + 1);
+    };
+    if (isMap)
+      for (auto [key, value] : std::span(found.data.mapping.pairs.start, found.data.mapping.pairs.top))
+        yaml_document_append_mapping_pair(&copy, made, inner(key), inner(value));
+    else
+      for (int item : std::span(found.data.sequence.items.start, found.data.sequence.items.top))
+        yaml_document_append_sequence_item(&copy, made, inner(item));
+    if (!isFlat && isMap)
+      yaml_document_get_node(&copy, made)->data.mapping.style = YAML_BLOCK_MAPPING_STYLE;
+    else if (!isFlat)
+      yaml_document_get_node(&copy, made)->data.sequence.style = YAML_BLOCK_SEQUENCE_STYLE;
+    return made;
+  }
+
+  /// A list that is a field's value becomes YAML again.
+  std::string dump(Arena &arena, int id) {
+    yaml_document_t copy;
+    yaml_document_initialize(&copy, nullptr, nullptr, nullptr, 1, 1);
+    try {
+      copyTo(copy, arena, id, 0);
+    } catch (...) {
+      yaml_document_delete(&copy);
+      throw;
+    }
+    std::string text;
+    yaml_emitter_t emitter;
+    yaml_emitter_initialize(&emitter);
+    yaml_emitter_set_unicode(&emitter, 1);
+    auto append = [](void *out, unsigned char *bytes, size_t size) {
+      static_cast<std::string *>(out)->append(reinterpret_cast<char *>(bytes), size);
+      return 1;
+    };
+    yaml_emitter_set_output(&emitter, append, &text);
+    // This deletes the copy.
+    bool succeeded = yaml_emitter_dump(&emitter, &copy) && yaml_emitter_flush(&emitter);
+    yaml_emitter_delete(&emitter);
+    if (!succeeded)
+      fail("{}: a YAML list cannot be written as text", place);
+    return text;
   }
 
   std::string source;
@@ -181,6 +252,8 @@ private:
   yaml_document_t document = {};
   /// The nodes of the document that are yet to give a row, last first.
   std::vector<int> pending;
+  /// A lone field takes each item of a longer list whole, whatever its key.
+  bool splitsList = false;
   size_t budget = 0;
 };
 

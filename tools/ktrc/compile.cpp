@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 
 static std::string outputPath(const Options &options) {
   std::string path = options.output;
-  if (path.empty() && (options.emit == Emit::Executable || options.emit == Emit::Object))
+  if (path.empty() && options.command == Command::Compile &&
+      (options.emit == Emit::Executable || options.emit == Emit::Object))
     path = fs::path(options.input).stem().string() + (options.emit == Emit::Object ? ".o" : "");
   if (!options.bundle.empty())
     path = fs::path(options.bundle) / fs::path(path).filename();
@@ -33,6 +34,8 @@ static void write(const std::string &path, std::string_view bytes) {
   file.write(bytes);
   file.publish();
 }
+
+void writeOutput(const Options &options, std::string_view bytes) { write(outputPath(options), bytes); }
 
 static std::string cacheFolder() {
   if (const char *chosen = std::getenv("KTRC_CACHE_DIR"))

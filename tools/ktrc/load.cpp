@@ -35,7 +35,7 @@ static std::vector<std::string> filesMatching(const std::string &pattern) {
   return files;
 }
 
-static frontend::ProjectOptions projectOptions(const Options &options, std::set<std::string> &settingsFiles) {
+frontend::ProjectOptions projectOptions(const Options &options, std::set<std::string> &settingsFiles) {
   frontend::ProjectOptions project{.allowsMissing = options.allowsMissing};
   // The properties only help to find children. Nothing else of this machine's settings may reach the code.
   Environment untouched = environment;
@@ -99,18 +99,21 @@ static std::optional<ir::Module> readModule(const Options &options, InputFiles &
   return diagnostics.firstError() ? std::nullopt : std::optional(std::move(project.module));
 }
 
+void prepareModule(const Options &options, ir::Module &module) {
+  ir::verify(module);
+  if (options.optimize)
+    ir::optimize(module);
+  else
+    for (ir::Document &document : module.documents)
+      ir::schedule(document.transformation);
+  ir::verify(module);
+}
+
 std::optional<ir::Module> loadModule(const Options &options, InputFiles &inputs,
                                      FunctionRef<void(const frontend::Diagnostic &)> report) {
   std::optional<ir::Module> module = readModule(options, inputs, report);
-  if (!module)
-    return module;
-  ir::verify(*module);
-  if (options.optimize)
-    ir::optimize(*module);
-  else
-    for (ir::Document &document : module->documents)
-      ir::schedule(document.transformation);
-  ir::verify(*module);
+  if (module)
+    prepareModule(options, *module);
   return module;
 }
 

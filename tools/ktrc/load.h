@@ -6,11 +6,21 @@
 #include "tools/ktrc/options.h"
 
 #include <map>
+#include <set>
+
+namespace ktrc::frontend {
+struct ProjectOptions;
+}
 
 namespace ktrc::tool {
 
 /// The bytes of the files that a module was made from, by absolute path.
 using InputFiles = std::map<std::string, std::string>;
+
+/// Adds the files that the options were read from to `settingsFiles`.
+frontend::ProjectOptions projectOptions(const Options &options, std::set<std::string> &settingsFiles);
+/// Verifies, optimises and schedules what the front end made.
+void prepareModule(const Options &options, ir::Module &module);
 
 /// Gives nothing if a diagnostic is an error. Each is shown by `report`.
 std::optional<ir::Module> loadModule(const Options &options, InputFiles &inputs,

@@ -13,6 +13,10 @@ int main(int argumentCount, char **arguments) {
   if (std::optional<int> status = parseOptions(argumentCount, arguments, options))
     return *status;
   try {
+    if (options.command == Command::Check)
+      return check(options);
+    if (options.command == Command::Graph)
+      return graph(options);
     if (options.command == Command::Explain)
       return explain(options);
     return options.command == Command::Run ? run(options) : compile(options);

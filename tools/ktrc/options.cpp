@@ -6,9 +6,13 @@ namespace ktrc::tool {
 
 /// The options of every command that reads a project.
 static void addSourceOptions(CLI::App &app, Options &options) {
-  app.add_option("file", options.input,
-                 "A job (.kjb), a transformation (.ktr), a StreamSets pipeline (.json) or IR text (.kir)")
-      ->required();
+  if (options.command == Command::Check)
+    app.add_option("paths", options.paths, "Jobs, transformations, or folders that hold them")
+        ->required()
+        ->check(CLI::ExistingPath);
+  else
+    app.add_option("file", options.input, "A job (.kjb), a transformation (.ktr), a StreamSets pipeline (.json) or IR text (.kir)")
+        ->required();
   app.add_option("--classpath", options.classPath,
                  "A jar, or a folder of jars, whose classes scripts may use; needs Java")
       ->allow_extra_args(false);
@@ -45,6 +49,8 @@ static void addCompileOptions(CLI::App &app, Options &options) {
   app.description("Compiles a Kettle job or transformation into a standalone executable.");
   app.footer("Other commands, each with its own --help:\n  ktrc run FILE [ARGUMENT...]    Run at once, on "
              "the interpreter\n  ktrc explain FILE              Show the stages, and how each script runs\n  "
+             "ktrc check PATH...             Tell which files are ready, and what blocks the rest\n  "
+             "ktrc graph FILE -o FILE.svg    Draw the steps, and mark those that fuse\n  "
              "ktrc pan|kitchen OPTION...     What pan.sh and kitchen.sh call");
   app.set_version_flag("--version", "ktrc " KTRC_VERSION);
   app.add_option("-o,--output", options.output,
@@ -72,14 +78,29 @@ static void addRunOptions(CLI::App &app, Options &options) {
   app.positionals_at_end();
 }
 
+static void addCheckOptions(CLI::App &app, Options &options) {
+  app.description("Tells which files are ready to compile, and what blocks the rest. Runs nothing.");
+  app.add_option("--format", options.format, "The form of the report")
+      ->check(CLI::IsMember({"text", "json", "html"}));
+}
+
 std::optional<int> parseOptions(int argumentCount, const char *const *arguments, Options &options) {
   std::string word = argumentCount > 1 ? arguments[1] : "";
-  options.command = word == "run" ? Command::Run : word == "explain" ? Command::Explain : Command::Compile;
+  options.command = word == "run"       ? Command::Run
+                    : word == "explain" ? Command::Explain
+                    : word == "check"   ? Command::Check
+                    : word == "graph"   ? Command::Graph
+                                        : Command::Compile;
   int skipped = options.command == Command::Compile ? 0 : 1;
   CLI::App app("", skipped ? "ktrc " + word : "ktrc");
   addSourceOptions(app, options);
   if (options.command == Command::Explain)
     app.description("Shows the stages of each transformation, and how each script runs and why.");
+  else if (options.command == Command::Check)
+    addCheckOptions(app, options);
+  else if (options.command == Command::Graph)
+    app.description("Draws a job or transformation as SVG, and marks the steps that fuse.")
+        ->add_option("-o,--output", options.output, "Where to write; by default, to standard output");
   else
     (options.command == Command::Run ? addRunOptions : addCompileOptions)(app, options);
   try {

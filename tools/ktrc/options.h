@@ -10,7 +10,7 @@
 
 namespace ktrc::tool {
 
-enum class Command : uint8_t { Compile, Run, Explain };
+enum class Command : uint8_t { Compile, Run, Explain, Check, Graph };
 enum class Emit : uint8_t { Executable, Ir, Llvm, Object };
 
 struct Options {
@@ -38,6 +38,10 @@ struct Options {
   Emit emit = Emit::Executable;
   bool interpret = false;
   bool keepSymbols = false;
+
+  /// The files and folders that `ktrc check` looks at, and the form of its report.
+  std::vector<std::string> paths;
+  std::string format = "text";
 
   /// What `ktrc run` hands to the job or transformation.
   std::vector<std::string> runArguments;

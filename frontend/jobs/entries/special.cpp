@@ -5,8 +5,8 @@ namespace ktrc::frontend {
 
 static void lowerSpecial(Entry &entry) {
   entry.evaluates = false;
-  entry.element.ignore({"start", "dummy", "repeat", "schedulerType", "intervalSeconds", "intervalMinutes",
-                        "hour", "minutes", "weekDay", "DayOfMonth"});
+  entry.element.ignore({"start", "dummy", "repeat", "schedulerType", "interval", "intervalSeconds",
+                        "intervalMinutes", "hour", "minutes", "weekDay", "DayOfMonth"});
   if (!entry["start"].flag()) {
     entry.call("flow.pass").keepErrors();
     return;

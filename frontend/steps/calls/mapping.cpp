@@ -1,5 +1,6 @@
 // Mapping and Simple mapping, whose child is inlined, and the child's input and output steps.
 #include "frontend/lowering/inlining.h"
+#include "frontend/lowering/step_graph.h"
 #include "frontend/steps/sources/declared_fields.h"
 
 #include <fmt/core.h>
@@ -170,6 +171,12 @@ void lowerInjector(Step &step) {
 }
 
 void lowerMappingInput(Step &step) {
+  // A caller passes on more fields than are declared. On its own, the child gets no rows at all.
+  if (Project &project = step.project(); !project.running && !step.stepGraph().inlining) {
+    project.lowering->trustsDeclaredFields = true;
+    if (!project.lowering->usesHints)
+      step.ask(step["type"], "the fields of its caller", [](const Scope &, const Variables &) { return std::string(); });
+  }
   if (outputsDeclaredFields(step))
     return;
   step.transform([&](StageBuilder &b) {

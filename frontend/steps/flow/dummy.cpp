@@ -1,8 +1,8 @@
-#include "frontend/lowering/step.h"
+#include "frontend/steps/flow/final_input.h"
 
 namespace ktrc::frontend {
 
-static void lowerDummy(Step &step) { step.output(step.input()); }
+static void lowerDummy(Step &step) { step.output(finalInput(step)); }
 KTRC_STEP(Dummy, lowerDummy);
 
 } // namespace ktrc::frontend

@@ -43,10 +43,11 @@ static Layout expectedFields(const Step &step, const Layout &declared) {
   const Project &project = step.project();
   auto maker = std::find_if(project.resultLayouts.rbegin(), project.resultLayouts.rend(),
                             [&](const std::optional<Layout> &layout) { return !layout || serves(*layout); });
-  if (!project.running && maker == project.resultLayouts.rend())
-    return declared;
-  if (!project.running && *maker)
-    return **maker;
+  bool hasMaker = maker != project.resultLayouts.rend();
+  if (!project.running && (!hasMaker || *maker) && project.lowering->usesHints) {
+    project.lowering->trustsDeclaredFields = true;
+    return hasMaker ? **maker : declared;
+  }
   std::optional<std::string> answer =
       step.ask(step["type"], "the fields of the result rows", describePreviousRows);
   Layout actual = readLayout(Attr::parse(answer.value_or("[]")));

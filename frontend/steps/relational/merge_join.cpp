@@ -91,6 +91,7 @@ static void lowerMultiwayMergeJoin(Step &step) {
     return step["number_input"].error("bad-setting", "needs at least one input, and keys for each");
   step["keys"].ignore();
   std::vector<JoinInput> inputs;
+  bool isComplete = true;
   for (int64_t i = 0; i < count; ++i) {
     Setting source = step[fmt::format("step{}", i)];
     if (hasDisabledHop(step, source.text()))
@@ -99,14 +100,15 @@ static void lowerMultiwayMergeJoin(Step &step) {
     std::string list = keys[i].text();
     for (std::string_view name : splitAtAny(list, ",")) {
       std::optional<size_t> position = indexOfField(input.rows.layout, name);
-      if (!position)
-        return keys[i].error("unknown-field",
-                             fmt::format("reads field `{}`, which `{}` lacks", name, input.name));
-      input.key.push_back(*position);
+      isComplete &= position.has_value();
+      if (position)
+        input.key.push_back(*position);
+      else
+        keys[i].error("unknown-field", fmt::format("reads field `{}`, which `{}` lacks", name, input.name));
     }
   }
   std::vector<Attr> keeps(inputs.size(), step["join_type"].choice({"INNER", "FULL OUTER"}) == 1);
-  if (!inputs.empty() && keysAgree(inputs, step["keys"], true))
+  if (!inputs.empty() && keysAgree(inputs, step["keys"], isComplete))
     join(step, inputs, Attr::dict({{"keeps", Attr::list(keeps)}, {"first_fastest", true}}));
 }
 KTRC_STEP(MultiwayMergeJoin, lowerMultiwayMergeJoin);

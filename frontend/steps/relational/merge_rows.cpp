@@ -52,10 +52,12 @@ static void lowerMergeRows(Step &step) {
   std::vector<Rows> sides =
       storedAlike(step, {step.inputFrom(step["reference"]), step.inputFrom(step["compare"])});
   const Rows &reference = sides[0], &compared = sides[1];
-  if (std::string mismatch = describeMismatch(reference.layout, compared.layout); !mismatch.empty())
+  if (std::string mismatch = describeMismatch(reference.layout, compared.layout); !mismatch.empty()) {
+    step.settings().ignore({"keys", "values", "flag_field"});
     return step["compare"].error("layout-mismatch",
                                  fmt::format("compares the rows of `{}` and `{}`, but {}",
                                              step["reference"].text(), step["compare"].text(), mismatch));
+  }
   std::vector<size_t> key;
   for (const Setting &name : step["keys"].all("key"))
     if (std::optional<size_t> position = findField(reference.layout, name))

@@ -7,9 +7,8 @@ namespace ktrc::frontend {
 
 static Field prepareKeyField(StageBuilder &b, const Setting &setting) {
   std::optional<size_t> position = b.row.find(setting["name"]);
-  if (!position)
-    return unnamed(b, b.null(Type::String));
-  Field &field = b.row.fields[*position];
+  Field missing = unnamed(b, b.null(Type::String));
+  Field &field = position ? b.row.fields[*position] : missing;
   field = materialize(b, field);
   field.meta.descending = !setting["ascending"].flag();
   field.meta.caseInsensitive = !setting["case_sensitive"].flag(true);

@@ -10,8 +10,9 @@ static void lowerSortedMerge(Step &step) {
   Layout first = sources.front().layout;
   std::vector<size_t> key;
   for (const Setting &field : step["fields"].all("field"))
-    if (std::optional<size_t> position = findField(first, field["name"]))
-      first[key.emplace_back(*position)].descending = !field["ascending"].flag();
+    if (bool ascends = field["ascending"].flag();
+        std::optional<size_t> position = findField(first, field["name"]))
+      first[key.emplace_back(*position)].descending = !ascends;
 
   std::vector<OperatorInput> inputs;
   for (const Rows &rows : sources) {

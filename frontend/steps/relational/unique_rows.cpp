@@ -45,8 +45,9 @@ static void lowerUnique(Step &step) {
   Rows keyed = withKey(step, step.input(), [&](StageBuilder &b) {
     std::vector<Field> key;
     for (const Setting &field : step["fields"].all("field"))
-      if (std::optional<size_t> position = b.row.find(field["name"])) {
-        b.row.fields[*position].meta.caseInsensitive = !sameName(field["case_insensitive"].text(), "N");
+      if (bool ignoresCase = !sameName(field["case_insensitive"].text(), "N");
+          std::optional<size_t> position = b.row.find(field["name"])) {
+        b.row.fields[*position].meta.caseInsensitive = ignoresCase;
         key.push_back(b.row.fields[*position]);
       }
     return makeKey(b, key.empty() ? b.row.fields : key);

@@ -1,4 +1,5 @@
 // Abort: passes rows on, and stops the run after the first one past its threshold.
+#include "frontend/steps/flow/final_input.h"
 #include "frontend/steps/rows/row_state.h"
 #include "runtime/base/error.h"
 #include "runtime/base/log.h"
@@ -34,7 +35,7 @@ static void logRow(StageBuilder &b, LogLevel level, std::vector<ir::Ref> pieces)
 static void lowerAbort(Step &step) {
   AbortOption option = readOption(step);
   LogLevel rowLevel = step["always_log_rows"].flag() ? LogLevel::Minimal : LogLevel::Rowlevel;
-  step.transform([&](StageBuilder &b) {
+  step.output(step.map(finalInput(step), [&](StageBuilder &b) {
     ir::Ref number = RowCount(b).next();
     auto numberText = [&] { return b.call("integer.java_text", {number}); };
     auto abort = [&] {
@@ -54,7 +55,7 @@ static void lowerAbort(Step &step) {
     };
     b.emitRow();
     b.when(b.call("integer.less", {integerSetting(b, step["row_threshold"], 0), number}), abort, pass);
-  });
+  }));
 }
 KTRC_STEP(Abort, lowerAbort);
 

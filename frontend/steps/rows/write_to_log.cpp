@@ -1,4 +1,5 @@
 // Write to log: a block of lines for each row, which then passes on.
+#include "frontend/steps/flow/final_input.h"
 #include "frontend/steps/rows/row_state.h"
 #include "runtime/base/log.h"
 
@@ -36,7 +37,7 @@ static void lowerWriteToLog(Step &step) {
   if (!step["limitRows"].flag())
     limit = INT64_MAX;
 
-  step.transform([&](StageBuilder &b) {
+  step.output(step.map(finalInput(step), [&](StageBuilder &b) {
     ir::Ref levelValue = b.integer(static_cast<int64_t>(level));
     ir::Ref isShown = level == LogLevel::Nothing
                           ? b.boolean(false)
@@ -44,7 +45,7 @@ static void lowerWriteToLog(Step &step) {
     ir::Ref number = RowCount(b).next();
     b.when(b.call("boolean.and", {isShown, b.call("integer.less_or_equal", {number, b.integer(limit)})}),
            [&] { b.call("log.line", {b.currentStep(), levelValue, describeRow(b, number)}); });
-  });
+  }));
 }
 KTRC_STEP(WriteToLog, lowerWriteToLog);
 

@@ -58,6 +58,7 @@ static void readResults(const Step &step, js::ScriptStep &script) {
 static void lowerJavaScript(Step &step) {
   // Rhino gives the same results at every level.
   step["optimizationLevel"].ignore();
+  step.hasErrorHop();
   Rows rows = step.input();
   js::ScriptStep script{.isCompatible = step["compatible"].flag(true), .input = rows.layout};
   readScripts(step, script);

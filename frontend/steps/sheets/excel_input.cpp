@@ -140,8 +140,9 @@ static void convertRow(StageBuilder &b, const std::vector<Setting> &fields, bool
 
 static void lowerExcelInput(Step &step) {
   // The formats that can be read all hold Unicode. An encrypted workbook is refused when it is opened.
-  step.settings().ignore({"encoding", "password", "rownum_field", "sheetfield", "bad_line_files_extension",
-                          "error_line_files_extension", "line_number_files_extension"});
+  step.settings().ignore({"encoding", "password", "rownum_field", "sheetfield", "filefield",
+                          "bad_line_files_extension", "error_line_files_extension",
+                          "line_number_files_extension"});
   if (!step["error_ignored"].flag())
     step.settings().ignore({"bad_line_files_destination_directory", "error_line_files_destination_directory",
                             "line_number_files_destination_directory"});

@@ -12,6 +12,8 @@
 namespace ktrc::frontend {
 namespace {
 
+constexpr std::string_view kettleBuildDate = "2020/09/07 05:09:05.000";
+
 using Names = std::initializer_list<std::pair<std::string_view, std::string_view>>;
 
 std::optional<std::string_view> lookUp(std::string_view name, Names names) {
@@ -107,9 +109,9 @@ private:
       return askOnce("run.file_name");
     if (kind == "user modified")
       return info("modified_user");
-    if (kind == "date modified")
+    if (kind == "date modified" || kind == "kettle build date")
       return b.once([&] {
-        return parseText(b, info("modified_date"),
+        return parseText(b, kind == "date modified" ? info("modified_date") : b.string(kettleBuildDate),
                          {.name = "modified_date",
                           .type = Type::Date,
                           .mask = "yyyy/MM/dd HH:mm:ss.SSS",
