@@ -115,9 +115,10 @@ public:
     pending.pop_back();
     for (size_t i = 0; i < keys.size(); ++i) {
       budget = 16 * source.size() + 1024;
-      int found = node(item).type == YAML_MAPPING_NODE && !keys[i].empty() && !splitsList ? valueAt(item, keys[i], 0)
-                  : i == 0                                                 ? item
-                                                                           : 0;
+      int found = node(item).type == YAML_MAPPING_NODE && !keys[i].empty() && !splitsList
+                      ? valueAt(item, keys[i], 0)
+                  : i == 0 ? item
+                           : 0;
       std::string cell = found ? cellOf(arena, found, 0) : "";
       cells[i] = cell.empty() ? Value() : Value::ofText(arena.copy(cell));
     }

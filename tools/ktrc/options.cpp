@@ -11,7 +11,8 @@ static void addSourceOptions(CLI::App &app, Options &options) {
         ->required()
         ->check(CLI::ExistingPath);
   else
-    app.add_option("file", options.input, "A job (.kjb), a transformation (.ktr), a StreamSets pipeline (.json) or IR text (.kir)")
+    app.add_option("file", options.input,
+                   "A job (.kjb), a transformation (.ktr), a StreamSets pipeline (.json) or IR text (.kir)")
         ->required();
   app.add_option("--classpath", options.classPath,
                  "A jar, or a folder of jars, whose classes scripts may use; needs Java")

@@ -175,7 +175,8 @@ void lowerMappingInput(Step &step) {
   if (Project &project = step.project(); !project.running && !step.stepGraph().inlining) {
     project.lowering->trustsDeclaredFields = true;
     if (!project.lowering->usesHints)
-      step.ask(step["type"], "the fields of its caller", [](const Scope &, const Variables &) { return std::string(); });
+      step.ask(step["type"], "the fields of its caller",
+               [](const Scope &, const Variables &) { return std::string(); });
   }
   if (outputsDeclaredFields(step))
     return;
