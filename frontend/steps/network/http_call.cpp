@@ -18,6 +18,9 @@ HttpCall::HttpCall(StageBuilder &b) : body(b.null(Type::String)), b(b) {
              {"connectTimeout", "connectionTimeout"},
              {"silenceTimeout", "socketTimeout"}},
             settings);
+  // Some files have the tag twice. Kettle reads the first.
+  for (const Setting &password : b.step.settings().all("httpPassword"))
+    password.ignore();
   b.step.settings().ignore({"url", "urlField", "closeIdleConnectionsTime"});
 }
 
