@@ -10,6 +10,7 @@
 #include "runtime/io/path.h"
 #include "runtime/time/civil.h"
 
+#include <algorithm>
 #include <cmath>
 #include <sqlite3.h>
 
@@ -192,6 +193,8 @@ public:
     return Rows::columnsOf(statement, settings, &rows, mostRowsSeen);
   }
 
+  bool isKnownToOnlyRead() const { return program && sqlite3_stmt_readonly(program.get()); }
+
 private:
   sqlite3_stmt *compiled() {
     if (std::string_view rest = sql; !program && !(program = compile(database, rest)))
@@ -268,6 +271,19 @@ public:
         fail("the SQL holds a zero byte");
       }
     return last ? std::move(last) : execute("SELECT 1 WHERE 0");
+  }
+
+  void runEach(std::span<const Call> calls, OnResult onResult, OnFailure onFailure) override {
+    auto onlyReads = [](const Call &call) {
+      return static_cast<Query *>(call.statement)->isKnownToOnlyRead();
+    };
+    if (calls.size() < 2 || !sqlite3_get_autocommit(database.get()) || !std::ranges::all_of(calls, onlyReads))
+      return Session::runEach(calls, onResult, onFailure);
+    // Outside a transaction, each query would lock and unlock the file.
+    begin();
+    std::unique_ptr<sqlite3, void (*)(sqlite3 *)> transaction(
+        database.get(), [](sqlite3 *open) { sqlite3_exec(open, "ROLLBACK", nullptr, nullptr, nullptr); });
+    Session::runEach(calls, onResult, onFailure);
   }
 
 private:

@@ -26,6 +26,13 @@ Finder::Finder(Connection &connection, Search given, std::span<const Type> opera
     : connection(connection), search(std::move(given)), where(allOf(search.conditions)),
       parameterTypes(where.types(operandTypes)), limitedSql(search.select(where.text)),
       batching(batchingOf(connection.settings)) {
+  if (std::ranges::any_of(where.slots, &Slot::testsNull)) {
+    Search plain = search;
+    for (Condition &condition : plain.conditions)
+      if (condition.isEquality())
+        condition.comparison = Comparison::Equal;
+    withoutNulls = std::make_unique<Finder>(connection, std::move(plain), operandTypes);
+  }
   // A group fetches all that match, which only an equality keeps few.
   if (!isPlainOrder(search.orderBy) || where.slots.empty() ||
       (batching == Batching::Groups && std::ranges::none_of(search.conditions, &Condition::isEquality)))
@@ -66,20 +73,7 @@ void Finder::findSingly(bool survives) {
   calls.clear();
   for (const Value *values : parameters)
     calls.push_back({single, values});
-  auto send = [&] { connection.runEach(calls, onResult, survives ? OnFailure(onFailure) : OnFailure()); };
-  if (connection.dialect().family != Family::Sqlite || calls.size() < fewestToBatch)
-    return send();
-  // Outside a transaction, each statement would lock and unlock the file.
-  connection.withSession([&](Session &session) {
-    session.execute("SAVEPOINT ktrc_find");
-    try {
-      send();
-    } catch (const Error &) {
-      session.execute("RELEASE ktrc_find");
-      throw;
-    }
-    session.execute("RELEASE ktrc_find");
-  });
+  connection.runEach(calls, onResult, survives ? OnFailure(onFailure) : OnFailure());
 }
 
 void Finder::findByArrays() {
@@ -112,6 +106,24 @@ void Finder::findByGroups() {
 }
 
 std::span<const Match> Finder::find(std::span<const Value *const> rows, bool survives) {
+  if (!withoutNulls)
+    return findAlike(rows, survives);
+  auto hasNull = [&](const Value *row) {
+    return std::ranges::any_of(
+        where.slots, [&](const Slot &slot) { return slot.testsNull && row[slot.operand].isNull(); });
+  };
+  for (std::vector<const Value *> &part : parts)
+    part.clear();
+  for (const Value *row : rows)
+    parts[hasNull(row)].push_back(row);
+  const Match *next[] = {withoutNulls->find(parts[0], survives).data(), findAlike(parts[1], survives).data()};
+  merged.clear();
+  for (const Value *row : rows)
+    merged.push_back(*next[hasNull(row)]++);
+  return merged;
+}
+
+std::span<const Match> Finder::findAlike(std::span<const Value *const> rows, bool survives) {
   arena.reset();
   parameters.clear();
   for (const Value *row : rows)

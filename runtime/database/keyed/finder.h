@@ -36,6 +36,7 @@ public:
   std::span<const Match> find(std::span<const Value *const> rows, bool survives);
 
 private:
+  std::span<const Match> findAlike(std::span<const Value *const> rows, bool survives);
   void findSingly(bool survives);
   void findByArrays();
   void findByGroups();
@@ -52,10 +53,13 @@ private:
   Batching batching;
   std::optional<RowArrays> arrays;
   std::optional<RowGroup> group;
+  /// For rows with no null to match. Plain equalities let the server use all of an index.
+  std::unique_ptr<Finder> withoutNulls;
+  std::vector<const Value *> parts[2];
 
   Arena arena;
   std::vector<const Value *> parameters;
-  std::vector<Match> matches;
+  std::vector<Match> matches, merged;
   std::vector<Call> calls;
 };
 

@@ -73,7 +73,8 @@ KeyedTable::KeyedTable(Connection &connection, const TablePlan &plan)
         keepsApart(column, plan.operandTypes[condition.operand]) &&
         std::ranges::all_of(plan.changes,
                             [&](const ChangePlan &change) { return preserves(change, condition); }))
-      keyParts.push_back({condition.operand, plan.operandTypes[condition.operand]});
+      keyParts.push_back(
+          {condition.operand, plan.operandTypes[condition.operand], traits.counting.contains(column.name)});
   }
 
   for (const ChangePlan &planned : plan.changes) {
@@ -98,7 +99,7 @@ std::optional<uint64_t> KeyedTable::footprint(const Value *operands) const {
     return std::nullopt;
   uint64_t hash = 0;
   auto mix = [&](uint64_t part) { hash = (std::rotl(hash, 23) + part + 1) * 0x9E3779B97F4A7C15; };
-  for (const auto &[operand, type] : keyParts) {
+  for (const auto &[operand, type, replacesZero] : keyParts) {
     Value value = operands[operand];
     if (type == Type::String) {
       // Case and blanks may not count. In MySQL, other text may equal ASCII, as `ß` does `ss`.
@@ -110,11 +111,11 @@ std::optional<uint64_t> KeyedTable::footprint(const Value *operands) const {
       mix(0);
       continue;
     }
-    // The column would round a fraction. In MySQL, zero and null ask for a generated key.
+    // The column would round a fraction.
     double number = value.isNull()         ? 0
                     : type == Type::Number ? value.number
                                            : static_cast<double>(value.integer);
-    if (number != std::trunc(number) || (isMySql && number == 0))
+    if (number != std::trunc(number) || (replacesZero && number == 0))
       return std::nullopt;
     mix(std::rotl(std::bit_cast<uint64_t>(number + 0.0), 32));
   }

@@ -38,6 +38,7 @@ private:
   struct KeyPart {
     size_t operand;
     Type type;
+    bool replacesZero;
   };
 
   /// The operands by which the server surely tells rows apart.

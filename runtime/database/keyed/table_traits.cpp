@@ -4,14 +4,15 @@
 
 namespace ktrc::db {
 
-// Each gives nothing unless the table is plain, and else for each column its name and whether it is unique
-// and loose.
+// Each gives nothing unless the table is plain, and else for each column its name and whether it is unique,
+// loose and counting.
 
 static constexpr const char *postgreSqlQuery = R"(
 SELECT attname,
   EXISTS (SELECT 1 FROM pg_index WHERE indrelid = c.oid AND (indisunique OR indisexclusion)
           AND (attnum = ANY (indkey) OR indexprs IS NOT NULL OR indpred IS NOT NULL)),
-  attgenerated <> '' OR attcollation IN (SELECT oid FROM pg_collation WHERE NOT collisdeterministic)
+  attgenerated <> '' OR attcollation IN (SELECT oid FROM pg_collation WHERE NOT collisdeterministic),
+  false
 FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0
 WHERE c.oid = to_regclass(?) AND (relkind = 'p' OR relkind = 'r' AND NOT relhassubclass)
   AND NOT (relhasrules OR relrowsecurity)
@@ -23,7 +24,8 @@ static constexpr const char *mySqlQuery = R"(
 SELECT column_name,
   column_name IN (SELECT column_name FROM information_schema.statistics
                   WHERE table_schema = COALESCE(?, DATABASE()) AND table_name = ? AND non_unique = 0),
-  extra LIKE '%GENERATED%' OR collation_name NOT REGEXP '_bin$|_(general|unicode|swedish)_|mb4_(0900|uca1400)_a'
+  extra LIKE '%GENERATED%' OR collation_name NOT REGEXP '_bin$|_(general|unicode|swedish)_|mb4_(0900|uca1400)_a',
+  extra LIKE '%auto_increment%'
 FROM information_schema.columns WHERE table_schema = COALESCE(?, DATABASE()) AND table_name = ?
   AND EXISTS (SELECT 1 FROM information_schema.tables
               WHERE table_schema = COALESCE(?, DATABASE()) AND table_name = ? AND engine = 'InnoDB')
@@ -52,12 +54,15 @@ TableTraits inspectTable(Connection &connection, const std::string &schema, cons
   TableTraits traits;
   auto read = [&](Cursor &result) {
     Arena arena;
-    for (Value row[3]; result.next(arena, {{Type::String, Type::Boolean, Type::Boolean}}, row);) {
+    for (Value row[4];
+         result.next(arena, {{Type::String, Type::Boolean, Type::Boolean, Type::Boolean}}, row);) {
       traits.isPlain = true;
       if (row[1].integer)
         traits.unique.emplace(row[0].text());
       if (row[2].integer)
         traits.loose.emplace(row[0].text());
+      if (row[3].integer)
+        traits.counting.emplace(row[0].text());
     }
   };
   // An old server lacks some of these columns.

@@ -13,6 +13,8 @@ struct TableTraits {
   std::set<std::string> unique;
   /// Columns that are computed, or whose collation takes different ASCII letters for the same.
   std::set<std::string> loose;
+  /// Columns that store a number of their own in place of zero or null.
+  std::set<std::string> counting;
 };
 
 /// Takes unquoted names. Only PostgreSQL and MySQL are asked; other tables count as not plain.
