@@ -10,6 +10,8 @@ HttpCall::HttpCall(StageBuilder &b) : body(b.null(Type::String)), b(b) {
   linkCurl(b.step.project());
   // A reply names its own encoding.
   linkAllEncodings(b.step.project());
+  // Some versions of Spoon write the password twice.
+  b.step.settings().ignore({"httpPassword"});
   copyTexts(b.step.settings(),
             {{"user", "httpLogin"},
              {"password", "httpPassword"},
