@@ -2,6 +2,7 @@
 
 #include "frontend/database/connections.h"
 #include "ir/linking.h"
+#include "runtime/base/ascii.h"
 
 #include <fmt/core.h>
 
@@ -36,25 +37,37 @@ static Attr readOldJobTable(Project &project, const Setting &root) {
 }
 
 static Attr readTable(Project &project, const Setting &root, const Setting &table) {
-  Attr columns = Attr::dict({}), subjects = Attr::dict({});
+  Attr columns = Attr::dict({});
   for (const Setting &field : table.all("field")) {
     std::string id = field["id"].text();
     if (field["enabled"].flag())
       columns.set(id, field["name"].textOr(id));
-    if (std::string subject = field["subject"].text(); !subject.empty())
-      subjects.set(id, subject);
   }
   return locateTable(project, root, table["connection"], table["table"])
       .set("schema", table["schema"].text())
       .set("days", table["timeout_days"].text())
       .set("logLines", table["size_limit_lines"].text())
-      .set("columns", columns)
-      .set("subjects", subjects);
+      .set("columns", columns);
 }
 
 void readLogTables(Project &project, const Setting &root, ir::Document &document) {
   Diagnostics::Subject subject(project.diagnostics, fmt::format("{} `{}`", root.tag(), document.name));
   Setting holder = document.isJob ? root : root["info"]["log"];
+  // These steps' counters are the transformation's, in its result too, whether or not there is a table.
+  Attr counted;
+  for (const Setting &field : holder["trans-log-table"].all("field"))
+    if (std::string id = field["id"].text(); id.starts_with("LINES_") && !field["subject"].text().empty())
+      counted.set(asciiLower(id.substr(id.find('_') + 1)), field["subject"].text());
+  for (const auto &[counter, tag] : {std::pair{"read", "read"},
+                                     {"written", "write"},
+                                     {"input", "input"},
+                                     {"output", "output"},
+                                     {"updated", "update"},
+                                     {"rejected", "rejected"}})
+    if (!holder["trans-log-table"].exists() && !holder[tag].text().empty())
+      counted.set(counter, holder[tag].text());
+  if (counted.isSet())
+    document.settings.set("countedSteps", counted);
   Attr tables;
   for (const auto &[key, tag] : {std::pair{"run", document.isJob ? "job-log-table" : "trans-log-table"},
                                  {"parts", document.isJob ? "jobentry-log-table" : "step-log-table"}})

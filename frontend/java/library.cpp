@@ -38,7 +38,19 @@ abstract class java.lang.Enum implements Comparable {
   }
 }
 
+class ktrc.Reversed implements Comparator {
+  Comparator order;
+  Comparator of(Comparator order) { this.order = order; return this; }
+  public int compare(Object a, Object b) { return ktrc.Sorting.compare(order, b, a); }
+}
+class ktrc.IgnoringCase implements Comparator {
+  public int compare(Object a, Object b) { return ((String) a).compareToIgnoreCase((String) b); }
+}
+
 class ktrc.Sorting {
+  static Comparator ignoringCase() { return new ktrc.IgnoringCase(); }
+  static Comparator reverseOrder() { return reverseOrder(null); }
+  static Comparator reverseOrder(Comparator order) { return new ktrc.Reversed().of(order); }
   static int compare(Comparator order, Object a, Object b) {
     return order == null ? ((Comparable) a).compareTo(b) : order.compare(a, b);
   }

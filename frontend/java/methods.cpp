@@ -4,6 +4,7 @@
 // dissolved row. A virtual call tests for each class that the program instantiates and that overrides the
 // method.
 #include "frontend/java/compiler.h"
+#include "frontend/java/date_setters.h"
 
 #include <fmt/core.h>
 
@@ -45,6 +46,17 @@ Operand Compiler::callMethod(const Node &node) {
   }
   Operands arguments = evaluateAll(std::span(node.children).subspan(1));
   pointAt(node);
+  if (!program.classOf(*receiver.type) && !java::findMembers(*receiver.type, "$" + node.text).empty()) {
+    const Local *local = node[0].kind == Kind::Name ? findLocal(node[0].text) : nullptr;
+    if (!local || !local->variable || !frame->method || receiver.type != &java::type("Date") ||
+        !isOnlyHolder(*local->declaration, frame->method->body))
+      fail(fmt::format("ktrc can `{}` only a local Date that nothing else holds yet; copy it first, as in "
+                       "`Date copy = new Date(date.getTime());`",
+                       node.text),
+           "unsupported-java");
+    placeOf(node[0]).write(callNamed(receiver, "$" + node.text, arguments));
+    return {&java::type("void")};
+  }
   if (std::optional<Operand> result = callSpecial(receiver, node.text, arguments))
     return *result;
   return callNamed(receiver, node.text, std::move(arguments), isSuper);
@@ -72,14 +84,19 @@ std::optional<Operand> Compiler::callSpecial(const Operand &receiver, const std:
   if (type.item && name == "clone" && arguments.empty())
     return type.storage == Type::Binary ? Operand{&type, b.call("java.bytes_copy", {receiver.value})}
                                         : copyOfRow(receiver, lengthOf(receiver));
+  if (type.name == "java.util.Collections" && name == "reverseOrder")
+    return callNamed({&program.findClass("ktrc.Sorting")->type}, name, arguments);
   if (arguments.empty() || frame->owner->isLibrary())
     return std::nullopt;
 
   const JavaType &first = *arguments[0].type;
+  if (first.storage == Type::Binary && isAmong(name, "arraycopy fill"))
+    facts.learn(Trait::StoresIntoBytes);
   bool sortsItself = type.isSubtypeOf(java::type("List")) && name == "sort";
-  if (sortsItself || (isAmong(type.name, "java.util.Collections java.util.Arrays") &&
-                      isAmong(name, "sort max min") && !(first.item && first.item->isPrimitive()) &&
-                      (arguments.size() == 2 || overrides(java::type("Object"), "compareTo")))) {
+  if (sortsItself ||
+      (isAmong(type.name, "java.util.Collections java.util.Arrays") && isAmong(name, "sort max min") &&
+       !(first.item && first.item->isPrimitive()) &&
+       (arguments.size() == 2 || (arguments.size() == 1 && overrides(java::type("Object"), "compareTo"))))) {
     if (sortsItself)
       arguments.insert(arguments.begin(), receiver);
     arguments.resize(std::max<size_t>(arguments.size(), 2), defaultOf(java::type("null")));

@@ -51,7 +51,7 @@ Operand Compiler::newObject(const Node &node) {
   const Class *made = program.classOf(type);
   if (!made)
     return callTable(choose(type, "new", arguments), {}, arguments);
-  if (made->isLibrary() || made->isStep || made->syntax->modifiers.isAbstract)
+  if ((made->isLibrary() && !frame->owner->isLibrary()) || made->isStep || made->syntax->modifiers.isAbstract)
     fail(fmt::format("a {} cannot be made with `new`", simpleName(type)));
   facts.isRevised |= facts.instantiated.insert(made).second;
 

@@ -1,5 +1,6 @@
 // Compiler: variables, fields, and what a name means.
 #include "frontend/java/compiler.h"
+#include "frontend/java/date_setters.h"
 #include "runtime/base/context.h"
 #include "runtime/base/error.h"
 
@@ -69,6 +70,8 @@ void Compiler::declare(const Node &declaration, Operand value, bool isAssigned) 
   const Source &source = *frame->owner->source;
   isAssigned |= source.assigns(declaration.text, declaration.offset,
                                frame->method ? frame->method->body.end : source.text.size());
+  isAssigned |= value.type->storage == Type::Date && frame->method &&
+                callsSetter(frame->method->body, declaration.text);
   Local local{&declaration, declaration.text, value};
   if (std::shared_ptr<DissolvedRow> row = holdRow(declaration, value, isAssigned))
     local.fixed = {value.type, Ref::None, nullptr, row};
@@ -86,7 +89,8 @@ Compiler::Local *Compiler::findLocal(std::string_view name) {
 
 void Compiler::forgetValuesAssignedIn(const Node &loop) {
   for (Local &local : frame->locals) {
-    bool isAssigned = frame->owner->source->assigns(local.name, loop.offset, loop.end);
+    bool isAssigned = frame->owner->source->assigns(local.name, loop.offset, loop.end) ||
+                      (local.fixed.type->storage == Type::Date && callsSetter(loop, local.name));
     if (local.variable && isAssigned)
       local.variable->known = Ref::None;
     if (DissolvedRow *row = local.fixed.row.get()) {
@@ -191,6 +195,8 @@ std::optional<Compiler::Place> Compiler::findField(const Operand &object, const 
   if (const Class *owner = program.classOf(*object.type))
     if (const ClassField *field = owner->findField(name))
       return placeOf(*field, object);
+  if (object.type == &java::type("String") && name == "CASE_INSENSITIVE_ORDER")
+    return constant(callNamed({&program.findClass("ktrc.Sorting")->type}, "ignoringCase", {}));
   for (const java::Member *member : java::findMembers(*object.type, name))
     if (member->kind == java::Member::Kind::Field)
       return constant(callTable({member}, object, {}));

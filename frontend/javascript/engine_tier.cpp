@@ -97,7 +97,7 @@ private:
     std::string &bytecode = code.emplace_back();
     if (!tab)
       return;
-    checkJavaClasses(*tab, usage);
+    checkJavaUses(*tab, usage);
     std::string name = tab->name.empty() ? "script" : tab->name;
     quickjs::Rewritten standard = quickjs::rewrite(tab->source, name, runs);
     usesXml |= standard.usesXml;

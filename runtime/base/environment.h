@@ -34,6 +34,8 @@ struct Environment {
   bool tolerateInvalidText = false;
   bool tolerateMisplacedGrouping = false;
   bool tolerateUnsortedInput = false;
+  bool tolerateWrongSeparator = false;
+  bool tolerateTitleLine = false;
 
   unsigned threads = 1;
   /// How many rows a source puts in a batch at most, and how many bytes a reader takes at once.

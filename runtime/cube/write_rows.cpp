@@ -33,6 +33,12 @@ public:
     work.count(Counter::Output, rows.size);
   }
 
+  bool produce(Work &) override {
+    if (file)
+      file->finish();
+    return false;
+  }
+
   void close(Outcome outcome) override {
     if (file && outcome == Outcome::Keep)
       file->publish();

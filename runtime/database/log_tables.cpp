@@ -1,6 +1,6 @@
 // Log tables. A document's `logTables` may have a table for its `run`, and one for its `parts`, which are
 // steps or entries. Each has a `connectionName`, the `connections` that it may name, a `schema`, `table` and
-// `days`, and `columns` and `subjects` by Kettle's field ids.
+// `days`, and `columns` by Kettle's field ids.
 #include "runtime/base/ascii.h"
 #include "runtime/base/environment.h"
 #include "runtime/base/split.h"
@@ -201,15 +201,12 @@ public:
   void finish(const Result &job) override { finish(job.lines, job.errors, job.stopped); }
 
   void finish(const TransformationResult &run) override {
-    Counters lines;
     for (const StepRun &step : run.steps) {
-      for (const auto &[id, counter] : lineFields)
-        if (tables["run"]["subjects"][id].text() == step.name)
-          lines[counter] += step.counters[counter];
       addPart(step.counters, step.counters[Counter::Errors])
           .merge(Record{{"STEPNAME", text(step.name)}, {"STEP_COPY", integer(step.copy)}});
     }
-    finish(lines, std::max<int64_t>(run.errors, !run.initialised), run.stopped || !run.initialised);
+    finish(linesOf(*scope.document, run), std::max<int64_t>(run.errors, !run.initialised),
+           run.stopped || !run.initialised);
   }
 
 private:

@@ -83,6 +83,16 @@ TransformationResult executeTransformation(const TransformationPlan &plan, Scope
   return result;
 }
 
+Counters linesOf(const Document &transformation, const TransformationResult &run) {
+  Counters lines;
+  const Attr &counted = transformation.settings["countedSteps"];
+  for (size_t i = 0; counted.isSet() && i < counterNames.size(); ++i)
+    for (const StepRun &step : run.steps)
+      if (counted[counterNames[i]].text() == step.name)
+        lines.values[i] += step.counters.values[i];
+  return lines;
+}
+
 std::unique_ptr<RunRecord> startRecord(Scope &scope) {
   if (!scope.document || !scope.document->settings["logTables"].isSet())
     return nullptr;

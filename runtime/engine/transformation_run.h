@@ -21,4 +21,7 @@ TransformationResult runTransformation(const TransformationPlan &plan, Scope &sc
 /// The part of that which is not late binding, nor the log lines of the start and the end.
 TransformationResult executeTransformation(const TransformationPlan &plan, Scope &scope);
 
+/// The counters of the steps that the transformation's log settings name.
+Counters linesOf(const Document &transformation, const TransformationResult &run);
+
 } // namespace ktrc

@@ -9,6 +9,8 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <utility>
 #include <zlib.h>
@@ -150,12 +152,22 @@ private:
   std::array<char, 64 << 10> input;
 };
 
+static std::optional<uint64_t> sizeOfRegularFile(int descriptor) {
+  struct stat status = {};
+  if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+    return std::nullopt;
+  return status.st_size;
+}
+
 InputFile::InputFile(std::string path, Compression compression) : name(std::move(path)) {
   if (compression != Compression::None)
     inflater = std::make_unique<Inflater>(*this, compression);
   descriptor = openOrStandIn(name);
   if (descriptor < 0)
     failWithErrno("open", name);
+  // The files of /proc claim to be empty.
+  if (uint64_t size = sizeOfRegularFile(descriptor).value_or(0))
+    end = size;
 }
 
 InputFile::InputFile(std::string path, const ZipEntry &entry) : InputFile(std::move(path), Compression::Zip) {
@@ -168,13 +180,26 @@ InputFile::~InputFile() { ::close(descriptor); }
 void InputFile::seek(uint64_t offset) {
   if (lseek(descriptor, static_cast<off_t>(offset), SEEK_SET) < 0)
     failWithErrno("read", name);
+  position = offset;
 }
 
 size_t InputFile::readStored(char *buffer, size_t capacity) {
+  if (position >= end)
+    return 0;
+  // A signal interrupts only one thread, so one that waits on a quiet pipe must look for itself.
+  constexpr int waitMillis = 100;
+  pollfd wanted = {descriptor, POLLIN};
+  while (end == UINT64_MAX && poll(&wanted, 1, waitMillis) <= 0)
+    if (stopRequested)
+      fail("stopped while waiting for '{}'", name);
   for (;;) {
-    ssize_t size = ::read(descriptor, buffer, capacity);
-    if (size >= 0)
+    ssize_t size = ::read(descriptor, buffer, std::min<uint64_t>(capacity, end - position));
+    if (size == 0 && end != UINT64_MAX && sizeOfRegularFile(descriptor) < end)
+      fail("'{}' was truncated while it was being read", name);
+    if (size >= 0) {
+      position += size;
       return size;
+    }
     if (errno != EINTR || stopRequested)
       failWithErrno("read", name);
   }

@@ -47,6 +47,10 @@ private:
 
   std::string name;
   int descriptor = -1;
+  uint64_t position = 0;
+  /// A regular file is read as far as it went when it was opened, or a step that appends to it would never
+  /// end.
+  uint64_t end = UINT64_MAX;
   std::unique_ptr<Inflater> inflater;
 };
 

@@ -3,6 +3,7 @@
 #include "runtime/base/error.h"
 #include "runtime/io/deflater.h"
 
+#include <atomic>
 #include <cerrno>
 #include <charconv>
 #include <climits>
@@ -17,8 +18,8 @@ namespace ktrc {
 
 static constexpr size_t bufferSize = 64 << 10;
 
-/// The partial file that is to replace a target. Steps that write the same file at once share it, since
-/// otherwise the last rename would throw the others' rows away.
+/// The partial file that is to replace a target. Steps that write lines to the same file at once share it,
+/// since otherwise the last rename would throw the others' rows away.
 class OutputFile::Draft {
 public:
   static std::shared_ptr<Draft> find(const std::string &target) {
@@ -51,12 +52,13 @@ public:
     ::close(descriptor);
     draft->path = path;
     draft->target = target;
+    draft->predecessor = find(target);
     underWay[target] = draft;
     return draft;
   }
 
   ~Draft() {
-    if (path != target)
+    if (!path.empty() && path != target)
       unlink(path.c_str());
     std::scoped_lock lock(mutex);
     if (auto found = underWay.find(target); found != underWay.end() && found->second.expired())
@@ -65,22 +67,31 @@ public:
 
   void publish(const std::string &name) {
     std::scoped_lock lock(mutex);
+    if (isOutdated)
+      return;
     if (rename(path.c_str(), target.c_str()) != 0)
       failWithErrno("replace", name);
     path = target;
-    underWay.erase(target);
+    if (find(target).get() == this)
+      underWay.erase(target);
+    for (Draft *older = predecessor.get(); older; older = older->predecessor.get())
+      older->isOutdated = true;
   }
 
   /// Where the bytes are: the target itself, once published.
   std::string path;
-  bool isPacked = false;
+  bool isShared = false;
+  std::atomic<bool> isFinished = false;
+  /// A finished draft of the same target, which this one replaces.
+  std::shared_ptr<Draft> predecessor;
+  static inline std::recursive_mutex mutex;
 
 private:
-  static inline std::recursive_mutex mutex;
   static inline std::map<std::string, std::weak_ptr<Draft>> underWay;
   static inline unsigned serial = 0;
 
   std::string target;
+  bool isOutdated = false;
 };
 
 /// The descriptor that a name such as /dev/stdout stands for. Opening it anew would lose its position.
@@ -127,19 +138,21 @@ OutputFile::OutputFile(std::string path, const OutputOptions &options) : name(st
     target = followLinks(name);
     if (exists && access(target.c_str(), W_OK) != 0)
       failWithErrno("write", name);
-    bool isPacked = options.compression != Compression::None;
+    bool isShared = options.isShared && options.compression == Compression::None;
+    std::scoped_lock lock(Draft::mutex);
     draft = Draft::find(target);
-    if (draft && (draft->isPacked || isPacked))
-      fail("cannot write '{}': another step is writing it too, and a compressed file cannot be shared", name);
+    bool joins = draft && draft->isShared && isShared;
+    if (draft && !joins && !draft->isFinished)
+      fail("cannot write '{}': another step is writing it too, and only plain text can be shared", name);
     if (options.append) {
       if (exists && options.compression == Compression::Zip)
         fail("cannot append to the existing zip file '{}'", name);
       // Made now, but opened at the first write, by when another step may have begun to replace it.
       openDescriptor();
       closeDescriptor();
-    } else if (!draft) {
+    } else if (!joins) {
       draft = Draft::create(target, name, exists ? &old : nullptr);
-      draft->isPacked = isPacked;
+      draft->isShared = isShared;
     }
   }
   if (options.compression != Compression::None)
@@ -215,6 +228,13 @@ void OutputFile::finish() {
   suspend();
   closeDescriptor();
   isFinished = true;
+  if (draft)
+    draft->isFinished = true;
+}
+
+std::string OutputFile::previousPath() const {
+  std::scoped_lock lock(Draft::mutex);
+  return draft && draft->predecessor ? draft->predecessor->path : name;
 }
 
 void OutputFile::publish() {

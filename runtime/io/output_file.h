@@ -16,6 +16,8 @@ struct OutputOptions {
   Compression compression = Compression::None;
   /// The name of a zip's only entry.
   std::string entryName;
+  /// The file is mere lines, so other such writers may add theirs meanwhile. Otherwise that is an error.
+  bool isShared = false;
 };
 
 class OutputFile {
@@ -36,6 +38,8 @@ public:
   void publish();
 
   const std::string &path() const { return name; }
+  /// Where the file that this one replaces can be read. An earlier step may have yet to publish it.
+  std::string previousPath() const;
 
 private:
   class Deflater;

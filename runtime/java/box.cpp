@@ -146,6 +146,8 @@ Str floatText(Arena &arena, double value) {
     return javaNumberText(arena,
                           std::copysign(static_cast<double>(digits) * static_cast<double>(unit), value));
   }
+  if (std::fabs(value) == 0x1p-149)
+    return arena.copy(value < 0 ? "-1.4E-45" : "1.4E-45");
   // The fewest digits that identify the float are also the fewest for the double nearest to them.
   char digits[32];
   char *end =
@@ -246,6 +248,7 @@ KTRC_JAVA_CLASS(Objects, "java.util.Objects", Object, R"(
   static boolean equals(Object, Object) = java.equals($0, $1)
   static int hashCode(Object) = java.hash_code($0)
   static String toString(Object) = java.text($0)
+  static String toString(Object, String?) = value.select(value.is_null($0), $1, java.text($0))
   static boolean isNull(Object) = value.is_null($0)
   static boolean nonNull(Object) = value.is_present($0)
   static Object requireNonNull(Object) = java.present($0)

@@ -49,6 +49,7 @@ CallResult runChildTransformation(Scope &scope, const Call &call) {
   result.errors = std::max<int64_t>(run.errors, !run.initialised || scope.isStopped());
   result.succeeded = result.errors == 0;
   result.stopped = run.stopped;
+  result.lines = linesOf(call.document, run);
   return result;
 }
 

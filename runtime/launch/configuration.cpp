@@ -181,8 +181,14 @@ void tolerate(std::string_view fault) {
     environment.tolerateMisplacedGrouping = true;
   else if (fault == "unsorted-input")
     environment.tolerateUnsortedInput = true;
+  else if (fault == "wrong-separator")
+    environment.tolerateWrongSeparator = true;
+  else if (fault == "title-line")
+    environment.tolerateTitleLine = true;
   else
-    fail("--tolerate takes invalid-text, misplaced-grouping or unsorted-input, not '{}'", fault);
+    fail("--tolerate takes invalid-text, misplaced-grouping, unsorted-input, wrong-separator or title-line, "
+         "not '{}'",
+         fault);
 }
 
 } // namespace

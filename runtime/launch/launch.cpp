@@ -51,10 +51,12 @@ void handleSignals() {
   };
   sigaction(SIGTERM, &action, nullptr);
   sigaction(SIGINT, &action, nullptr);
-  // A closed pipe is an error of the write. Unlike SIG_IGN, a handler is not handed on to child processes.
+  // A closed pipe or a file size limit is an error of the write. Unlike SIG_IGN, a handler is not handed on
+  // to child processes.
   action.sa_flags = SA_RESTART;
   action.sa_handler = [](int) {};
   sigaction(SIGPIPE, &action, nullptr);
+  sigaction(SIGXFSZ, &action, nullptr);
 }
 
 std::string describeDuration(int64_t seconds) {

@@ -16,6 +16,9 @@ Str javaIntegerText(Arena &arena, int64_t value) noexcept {
 Str javaNumberText(Arena &arena, double value) noexcept {
   if (!std::isfinite(value))
     return arena.copy(std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+  // One digit would identify it, but Java prints two.
+  if (std::fabs(value) == 0x1p-1074)
+    return arena.copy(value < 0 ? "-4.9E-324" : "4.9E-324");
   Digits::Buffer buffer;
   Digits digits = Digits::ofDouble(buffer, value);
   bool isPlain = digits.point >= -2 && digits.point <= 7;

@@ -102,6 +102,9 @@ void JavaBridge::defineMembers(JSValue target, const JavaType &type, bool onlySt
   gatherNames(type, names);
   gatherNames(java::type("Object"), names);
   for (std::string_view name : names) {
+    // A JVM's setter would change only a copy.
+    if (names.contains("$" + std::string(name)))
+      continue;
     std::vector<const Member *> members = java::findMembers(type, name);
     std::erase_if(members, [&](const Member *member) { return onlyStatic && !member->isStatic; });
     if (members.empty())
@@ -109,6 +112,15 @@ void JavaBridge::defineMembers(JSValue target, const JavaType &type, bool onlySt
     Overloads overloads(*this, type, name, members);
     if (members.front()->kind == Member::Kind::Field) {
       engine.defineAccessor(target, name, overloads);
+      continue;
+    }
+    if (name.starts_with('$')) {
+      if (members.front()->owner == &type)
+        engine.defineMethod(target, name.substr(1), [overloads](const Call &call) mutable {
+          Handle changed = overloads(call);
+          const_cast<TypedValue *>(javaValueOf(call.self))->value = javaValueOf(changed)->value;
+          return Handle();
+        });
       continue;
     }
     engine.defineMethod(target, name, overloads);
@@ -148,6 +160,12 @@ JavaBridge::JavaBridge(Engine &engine)
   engine.defineMethod(engine.host, "findJavaClass", [this](const Call &call) {
     const JavaType *type = java::findType(this->engine.text(call[0]));
     return type && type->kind == JavaType::Kind::Class ? makeClass(*type) : Handle();
+  });
+  engine.defineMethod(engine.host, "makeJavaArray", [&engine](const Call &call) {
+    const JavaType *item = java::findType(engine.text(call[0]));
+    if (!item)
+      fail("an array cannot hold `{}`", engine.text(call[0]));
+    return engine.java->wrap(engine.java->unwrap(call[1], java::arrayOf(*item)));
   });
   engine.defineMethod(engine.host, "javaClassOf", [&engine](const Call &call) {
     const TypedValue *held = javaValueOf(call[0]);

@@ -2,6 +2,7 @@
 
 #include "runtime/base/builtin.h"
 #include "runtime/base/error.h"
+#include "runtime/script/stack.h"
 #include "runtime/text/compare.h"
 
 #include <sys/resource.h>
@@ -43,8 +44,7 @@ static uintptr_t stackAllowance() {
   return limit.rlim_cur == RLIM_INFINITY ? uintptr_t{1} << 20 : limit.rlim_cur / 2;
 }
 
-/// For the start of each function that may call itself.
-static void checkStack() {
+void checkStack() {
   static const uintptr_t allowance = stackAllowance();
   thread_local uintptr_t shallowest = 0;
   auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));

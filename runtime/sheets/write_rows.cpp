@@ -55,6 +55,9 @@ public:
   bool produce(Work &) override {
     if (rowCount == 0 && !editor && !settings["waitsForRow"].flag())
       openFile(false);
+    // A later step may go on with the workbook.
+    if (editor)
+      closeFile();
     return false;
   }
 
@@ -131,11 +134,11 @@ private:
   void openFile(bool hasRow) {
     std::string path = nextPath(), model = expanded("template");
     bool isXlsx = !settings["alwaysXls"].flag() && equalsIgnoringAsciiCase(expanded("extension"), "xlsx");
-    bool isReused = settings["reusesFile"].flag() && pathExists(path);
     if (settings["createsFolder"].flag())
       createParentFolders(path);
-    editor = (isXlsx ? editXlsx : editXls)(isReused ? path : model.empty() ? model : localPath(model));
-    files.emplace_back(path);
+    std::string previous = files.emplace_back(path).previousPath();
+    bool isReused = settings["reusesFile"].flag() && pathExists(previous);
+    editor = (isXlsx ? editXlsx : editXls)(isReused ? previous : model.empty() ? model : localPath(model));
     if (settings["addsToResult"].flag())
       step.scope->addResultFile(path, step.name);
 

@@ -61,6 +61,27 @@ size_t ChunkReader::findCut(Str text, size_t from) const {
   return cut;
 }
 
+std::optional<std::string> ChunkReader::peekLine(size_t &at) {
+  constexpr size_t furthest = 1 << 20;
+  size_t end = 0;
+  auto isWhole = [&] {
+    end = rest.view().find_first_of("\r\n", at);
+    return end != Str::npos && (rest.view()[end] == '\n' || end + 1 < rest.size());
+  };
+  while (!isWhole() && !hasEnded) {
+    if (rest.size() > furthest)
+      return std::nullopt;
+    readMore(rest, std::max(readSize, rest.size()));
+  }
+  Str text = rest.view();
+  if (at >= text.size())
+    return std::nullopt;
+  end = std::min(end, text.size());
+  std::string line(text.substr(at, end - at));
+  at = end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
+  return line;
+}
+
 bool ChunkReader::read(TextBuffer &text) {
   text.assign(rest.view());
   size_t cut = findCut(text.view(), 0);

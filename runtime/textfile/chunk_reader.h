@@ -28,6 +28,9 @@ public:
   /// Replaces the text with the next chunk. Returns false for the last one, which may be empty.
   bool read(TextBuffer &text);
   Encoding encoding() const { return fileEncoding; }
+  /// Before the first `read`: gives the line at an offset, without taking it, and moves the offset past it.
+  std::optional<std::string> peekLine(size_t &at);
+  const std::string &path() const { return file->path(); }
 
 private:
   void readMore(TextBuffer &text, size_t wanted);

@@ -2,6 +2,7 @@
 #include "runtime/base/environment.h"
 #include "runtime/textfile/byte_search.h"
 #include "runtime/textfile/csv_index.h"
+#include "runtime/textfile/header_check.h"
 #include "runtime/textfile/tokenizer.h"
 
 #include <algorithm>
@@ -16,7 +17,7 @@ public:
         separator(variables.expand(settings["separator"].text())),
         enclosure(variables.expand(settings["enclosure"].text())),
         escape(variables.expand(settings["escape"].text())),
-        allowsBareBreaks(settings["bare_line_breaks"].flag()),
+        allowsBareBreaks(settings["bare_line_breaks"].flag()), refusesTitle(settings["refuses_title"].flag()),
         joinsLines(pairsLineEnds ||
                    !environment.properties.isOn(
                        "KETTLE_COMPATIBILITY_TEXT_FILE_INPUT_USE_LENIENT_ENCLOSURE_HANDLING")) {
@@ -30,24 +31,9 @@ public:
                   (enclosure.empty() || enclosure[0] == shape.quote);
   }
 
-  std::string doubtAboutHeader(Str text) const override {
-    Str header = text.substr(0, findAny(text, 0, '\n', '\r'));
-    if (size_t other = header.find_first_of(",;\t|"); header.find(separator) == Str::npos)
-      return other == Str::npos || shape.fields.size() == 1
-                 ? ""
-                 : fmt::format("holds '{}', but not the step's separator '{}'", header[other], separator);
-    std::vector<Str> found, declared;
-    for (size_t at = 0; at <= header.size() && found.size() < shape.fields.size();) {
-      Str name = header.substr(at, header.find(separator, at) - at);
-      at += name.size() + separator.size();
-      if (name.size() >= 2 * enclosure.size() && name.starts_with(enclosure) && name.ends_with(enclosure))
-        name = name.substr(enclosure.size(), name.size() - 2 * enclosure.size());
-      declared.push_back(shape.fields[found.size()].text());
-      found.push_back(name);
-    }
-    if (found != declared && std::ranges::is_permutation(found, declared))
-      return "has the step's fields in another order; they are read by position, not by name";
-    return {};
+  std::string checkHeader(ChunkReader &reader, int64_t headerLines) const override {
+    return HeaderCheck{shape.fields, separator, enclosure, headerLines, skipsEmptyLines, refusesTitle}.run(
+        reader);
   }
 
 private:
@@ -219,6 +205,7 @@ private:
   std::string escape;
   /// A line end is part of any field but the last, even without an enclosure.
   bool allowsBareBreaks;
+  const bool refusesTitle;
   /// A line end within an enclosure is part of the field.
   bool joinsLines;
   bool isIndexable = false;

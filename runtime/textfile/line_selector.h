@@ -23,6 +23,8 @@ public:
   /// Replaces a chunk with its rows. Returns false if no more of the file is wanted.
   bool select(TextBuffer &text, bool isLast, Selection &selection);
   bool hasReachedLimit() const { return isFull; }
+  /// Whether the header is the file's first lines, and each line after it a row.
+  bool takesLinesAsTheyCome() const { return filters.empty() && wraps == 0 && pageLines == 0; }
 
 private:
   struct Filter {

@@ -93,7 +93,7 @@ public:
     if (!chunk.file)
       return;
     if (chunk.isFirst)
-      startFile(work, chunk);
+      startFile();
     if (!correctGuess(work, chunk))
       return work.output().clear();
     const Records &records = chunk.records;
@@ -145,7 +145,9 @@ private:
     try {
       Compression compression = compressionNamed(settings["compression"].text());
       reader.emplace(sources.open(file, compression, settings["facts"]), encoding, tokenizer->chunkOptions());
+      checkHeader(work, file);
     } catch (const Error &error) {
+      reader.reset();
       if (!settings["skip_bad_files"].flag())
         throw;
       work.morsel.log(step, LogLevel::Basic, "WARNING: skipping a file: " + error.message);
@@ -161,6 +163,17 @@ private:
     if (selector)
       selector->startFile(file.path);
     return true;
+  }
+
+  void checkHeader(Work &work, const SourceFile &file) {
+    int64_t lines = settings["header"].integer();
+    if (lines <= 0 || (selector && !selector->takesLinesAsTheyCome()))
+      return;
+    if (std::string doubt = tokenizer->checkHeader(*reader, lines); !doubt.empty()) {
+      work.context.origin = 0;
+      work.morsel.log(step, LogLevel::Minimal,
+                      fmt::format("WARNING: the header of '{}' {}", file.path, doubt));
+    }
   }
 
   void split(Work &work, Chunk &chunk, ReadState before) const {
@@ -186,13 +199,7 @@ private:
       std::copy(values.begin(), values.end(), rows.row(row) + 1);
   }
 
-  void startFile(Work &work, const Chunk &chunk) {
-    if (std::string doubt = headerLines == 1 ? tokenizer->doubtAboutHeader(chunk.text.view()) : "";
-        !doubt.empty()) {
-      work.context.origin = 0;
-      work.morsel.log(step, LogLevel::Minimal,
-                      fmt::format("WARNING: the header of '{}' {}", chunk.file->path, doubt));
-    }
+  void startFile() {
     state = tokenizer->initialState(headerLines);
     unfinished.resize(0);
     line = 1;

@@ -140,7 +140,8 @@ private:
   Target &targetAt(const std::string &path) {
     if (auto found = targets.find(path); found != targets.end())
       return found->second;
-    OutputOptions options = {settings["append"].flag(), compression};
+    OutputOptions options = {
+        .append = settings["append"].flag(), .compression = compression, .isShared = true};
     if (compression == Compression::Zip)
       options.entryName =
           std::string(baseName(path.substr(0, path.size() - strlen(".zip")))) + dotExtension();

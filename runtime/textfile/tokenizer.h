@@ -38,8 +38,8 @@ public:
   std::optional<Str> nextLine(Str text, size_t &at, bool isLast, ReadState &state,
                               RecordWriter *out = nullptr) const;
   virtual ChunkOptions chunkOptions() const;
-  /// What the header line at the start of the text suggests is wrong with the step's settings, if anything.
-  virtual std::string doubtAboutHeader(Str /*text*/) const { return {}; }
+  /// Throws if the start of the file contradicts the step's settings, and returns any mere doubt.
+  virtual std::string checkHeader(ChunkReader &, int64_t /*headerLines*/) const { return {}; }
 
 protected:
   static constexpr size_t unfinished = Str::npos;

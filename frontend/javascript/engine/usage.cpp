@@ -1,9 +1,6 @@
 #include "frontend/javascript/engine/usage.h"
 
-#include "runtime/java/table.h"
 #include "runtime/javascript/kettle_functions.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -97,33 +94,6 @@ void Usage::visit(const Node &node, const Node &parent, const Node &grandparent)
   }
   for (const Node &child : node.children)
     visit(child, node, parent);
-}
-
-/// The name that a chain of members spells, if it is a package's or a class's directly within one.
-static std::optional<std::string> javaNameOf(const Node &node) {
-  if (node.kind == Syntax::Name)
-    return isAmong(node.text, {"Packages", "java", "javax", "org", "com"})
-               ? std::optional(node.text == "Packages" ? "" : node.text)
-               : std::nullopt;
-  if (node.kind != Syntax::Member || node[1].kind != Syntax::String)
-    return std::nullopt;
-  std::optional<std::string> package = javaNameOf(node[0]);
-  if (!package || std::ranges::any_of(*package, isupper))
-    return std::nullopt;
-  return package->empty() ? node[1].text : *package + "." + node[1].text;
-}
-
-void checkJavaClasses(const Script &script, const Usage &usage) {
-  walk(script.tree, [&](const Node &node) {
-    std::optional<std::string> name = javaNameOf(node);
-    if (name && node.kind == Syntax::Member && !usage.isVariable(rootOf(node)->text) &&
-        isupper(node[1].text[0]) && !java::findType(*name))
-      script.setting.diagnostics().error(
-          script.locationOf(node), "unsupported-java-class",
-          fmt::format("uses the Java class `{}`, which ktrc lacks; use --classpath with its jar, or --jvm",
-                      *name));
-    return !name;
-  });
 }
 
 } // namespace ktrc::frontend::js

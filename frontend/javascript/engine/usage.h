@@ -37,8 +37,8 @@ private:
   bool passesRow = false;
 };
 
-/// Reports each Java class that is named in full and that ktrc lacks.
-void checkJavaClasses(const Script &script, const Usage &usage);
+/// Reports each Java class or method that ktrc lacks, where the text shows which it is.
+void checkJavaUses(const Script &script, const Usage &usage);
 
 /// The name that a chain of members starts from, if any.
 const Node *rootOf(const Node &node);

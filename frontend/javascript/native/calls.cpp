@@ -150,6 +150,7 @@ JsValue Compiler::callRecursive(Shape function, Arguments arguments) {
 
   if (isNew)
     defineRecursive(function, recursion);
+  located([&] { return b.call("stack.check"); });
   b.invoke(recursion.function, {});
   for (Writes *writes : recorders)
     for (const auto &[id, shapes] : Writes(known.writes))
@@ -175,7 +176,6 @@ void Compiler::defineRecursive(Shape function, Recursion &recursion) {
   Override inRecursion(currentRecursion, &definition);
   recursion.function = b.declareFunction(definition.text, {}, Type::Void);
   b.defineFunction(recursion.function, [&](const std::vector<Ref> &) {
-    b.call("stack.check");
     reaches([&] {
       Arguments arguments;
       for (size_t i = 0; i < known.arguments.size(); ++i)

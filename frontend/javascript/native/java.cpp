@@ -117,6 +117,15 @@ JsValue Compiler::callJava(const JsValue &object, const std::string &name, const
   bool isInstance = object.kind() == Kind::Java,
        isText = isInstance && info.javaType == &java::type("String");
   std::vector<const java::Member *> members = callableMembers(*info.javaType, name, !isInstance);
+  if (!java::findMembers(*info.javaType, "$" + name).empty())
+    refuse("a setter of a Java date");
+  // Native code shares the bytes of a byte[] with the text or field that they came from.
+  auto isBytes = [&](Shape shape) {
+    return kindOf(shape) == Kind::Java && facts[shape].javaType->storage == Type::Binary;
+  };
+  if ((name == "arraycopy" || name == "fill") &&
+      std::ranges::any_of(arguments, [&](const JsValue &each) { return each.shapes.any(isBytes); }))
+    refuse("a change to a Java byte[]");
   if (members.empty() && isText && findInLibrary("string_" + name))
     return callLibrary("string_" + name, of(stringShape, object.payload()), arguments);
   if (members.empty() && isInstance && info.javaType->storage == Type::Object)

@@ -174,6 +174,187 @@ constexpr Group groups[] = {
     {"MemoryGroupBy", "group/field", "GROUPFIELD=name"},
     {"MemoryGroupBy", "fields/field",
      "AGGREGATEFIELD=aggregate SUBJECTFIELD=subject AGGREGATETYPE=type VALUEFIELD=valuefield"},
+    {"DataGrid", "fields/field",
+     "NAME=name TYPE=type FORMAT=format LENGTH#length PRECISION#precision CURRENCY=currency DECIMAL=decimal "
+     "GROUP=group EMPTY_STRING?set_empty_string",
+     true},
+    {"DataGrid", "data/line", "DATA_VALUE=item", true},
+    {"GroupBy", "",
+     "PASS_ALL_ROWS?all_rows TEMP_DIRECTORY=directory TEMP_FILE_PREFIX=prefix "
+     "GROUP_LINE_NUMBER_ENABLED?add_linenr GROUP_LINE_NUMBER_FIELDNAME=linenr_fieldname "
+     "ALLWAYS_PASS_A_ROW?give_back_row"},
+    {"GroupBy", "group/field", "GROUP_FIELDNAME=name", true},
+    {"GroupBy", "fields/field",
+     "AGG_FIELDNAME=aggregate AGG_SUBJECT=subject AGG_TYPE=type AGG_VALUE=valuefield", true},
+    {"Denormaliser", "fields/field",
+     "NAME=field_name KEY_VALUE=key_value TARGET_NAME=target_name TARGET_TYPE=target_type "
+     "TARGET_LENGTH#target_length TARGET_PRECISION#target_precision TARGET_CURRENCY=target_currency_symbol "
+     "TARGET_DECIMAL=target_decimal_symbol TARGET_GROUP=target_grouping_symbol TARGET_FORMAT=target_format "
+     "TARGET_AGGREGATION=target_aggregation_type",
+     true},
+    {"AnalyticQuery", "group/field", "GROUP_FIELDS=name"},
+    {"AnalyticQuery", "fields/field",
+     "OUTPUT.AGGREGATE_FIELD=aggregate OUTPUT.SUBJECT_FIELD=subject OUTPUT.AGGREGATE_TYPE=type "
+     "OUTPUT.VALUE_FIELD#valuefield"},
+    {"MergeRows", "", "FLAG_FIELD=flag_field"},
+    {"MergeRows", "keys/key", "KEY_FIELDS="},
+    {"MergeRows", "values/value", "VALUE_FIELDS="},
+    {"MultiwayMergeJoin", "", "JOIN_TYPE=join_type"},
+    {"MultiwayMergeJoin", "keys/key", "KEY_FIELDS="},
+    {"JoinRows", "",
+     "TEMP_DIR=directory TEMP_FILE_PREFIX=prefix MAX_CACHE_SIZE#cache_size MAIN_STEP=main CONDITION=compare"},
+    {"SortedMerge", "fields/field", "FIELD_NAME=name ASCENDING?ascending"},
+    {"Append", "", "HEAD_STEP=head_name TAIL_STEP=tail_name"},
+    {"StringOperations", "fields/field",
+     "FIELD_IN_STREAM=in_stream_name FIELD_OUT_STREAM=out_stream_name TRIM_TYPE=trim_type "
+     "LOWER_UPPER=lower_upper INIT_CAP=init_cap ESCAPE=mask_xml DIGITS=digits "
+     "REMOVE_SPECIAL_CHARACTERS=remove_special_characters PADDING_TYPE=padding_type PADDING_LENGTH=pad_len "
+     "PADDING_CHAR=pad_char"},
+    {"StringCut", "fields/field",
+     "FIELD_IN_STREAM=in_stream_name FIELD_OUT_STREAM=out_stream_name CUT_FROM#cut_from CUT_TO#cut_to"},
+    {"SplitFieldToRows3", "",
+     "FIELD_TO_SPLIT=splitfield DELIMITER=delimiter NEW_FIELD_NAME=newfield INCLUDE_ROWNUM?rownum "
+     "ROWNUM_FIELD_NAME=rownum_field RESET_ROWNUM?resetrownumber DELIMITER_IS_REGEX?delimiter_is_regex"},
+    {"SetValueConstant", "", "USE_VARIABLE?usevar"},
+    {"SetValueConstant", "fields/field",
+     "FIELD_NAME=name REPLACE_VALUE=value REPLACE_MASK=mask EMPTY_STRING?set_empty_string"},
+    {"SetValueField", "fields/field", "FIELD_NAME=name REPLACE_BY_FIELD_VALUE=replaceby"},
+    {"Validator", "",
+     "VALIDATE_ALL?validate_all CONCATENATE_ERRORS?concat_errors CONCATENATION_SEPARATOR=concat_separator"},
+    {"Validator", "validator_field",
+     "NAME=validation_name FIELD_NAME=name MAX_LENGTH#max_length MIN_LENGTH#min_length "
+     "NULL_ALLOWED?null_allowed ONLY_NULL_ALLOWED?only_null_allowed "
+     "ONLY_NUMERIC_ALLOWED?only_numeric_allowed DATA_TYPE=data_type DATA_TYPE_VERIFIED?data_type_verified "
+     "CONVERSION_MASK=conversion_mask DECIMAL_SYMBOL=decimal_symbol GROUPING_SYMBOL=grouping_symbol "
+     "MIN_VALUE=min_value MAX_VALUE=max_value SOURCING_VALUES?is_sourcing_values "
+     "SOURCING_STEP_NAME=sourcing_step SOURCING_FIELD=sourcing_field START_STRING=start_string "
+     "START_STRING_NOT_ALLOWED=start_string_not_allowed END_STRING=end_string "
+     "END_STRING_NOT_ALLOWED=end_string_not_allowed REGULAR_EXPRESSION_EXPECTED=regular_expression "
+     "REGULAR_EXPRESSION_NOT_ALLOWED=regular_expression_not_allowed ERROR_CODE=error_code "
+     "ERROR_CODE_DESCRIPTION=error_description"},
+    {"Janino", "formula",
+     "NEW_FIELDNAME=field_name JAVA_EXPRESSION=formula_string VALUE_TYPE=value_type LENGTH#value_length "
+     "PRECISION#value_precision REPLACE_VALUE=replace_field",
+     true},
+    {"UserDefinedJavaClass", "", "CLEAR_RESULT_FIELDS?clear_result_fields"},
+    {"UserDefinedJavaClass", "definitions/definition", "CLASS_NAME=class_name CLASS_SOURCE=class_source"},
+    {"UserDefinedJavaClass", "fields/field",
+     "FIELD_NAME=field_name FIELD_TYPE=field_type FIELD_LENGTH#field_length FIELD_PRECISION#field_precision"},
+    {"UserDefinedJavaClass", "usage_parameters/usage_parameter",
+     "TAG=parameter_tag VALUE=parameter_value DESCRIPTION=parameter_description"},
+    {"JsonInput", "",
+     "FILE_NAME_OUTPUT?include FILE_NAME_FIELDNAME=include_field ROW_NUMBER_OUTPUT?rownum "
+     "ROW_NUMBER_FIELDNAME=rownum_field ROW_LIMIT#limit SOURCE_FIELD_NAME=valueField "
+     "SOURCE_IN_FIELD?IsInFields SOURCE_FIELD_IS_FILENAME?IsAFile ADD_RESULT_FILE?addresultfile "
+     "IGNORE_EMPTY_FILE?IsIgnoreEmptyFile DO_NOT_FAIL_IF_NO_FILE?doNotFailIfNoFile "
+     "IGNORE_MISSING_PATH?ignoreMissingPath READ_SOURCE_AS_URL?readurl "
+     "REMOVE_SOURCE_FIELDS?removeSourceField FILE_SHORT_FILE_FIELDNAME=shortFileFieldName "
+     "FILE_LAST_MODIFICATION_FIELDNAME=lastModificationTimeFieldName FILE_URI_FIELDNAME=uriNameFieldName "
+     "FILE_PATH_FIELDNAME=pathFieldName FILE_SIZE_FIELDNAME=sizeFieldName "
+     "FILE_HIDDEN_FIELDNAME=hiddenFieldName FILE_EXTENSION_FIELDNAME=extensionFieldName "
+     "FILE_ROOT_URI_FIELDNAME=rootUriNameFieldName"},
+    {"JsonInput", "file/name", "FILENAME="},
+    {"JsonInput", "file/filemask", "FILEMASK="},
+    {"JsonInput", "file/exclude_filemask", "EXCLUDE_FILEMASK="},
+    {"JsonInput", "file/file_required", "FILE_REQUIRED?"},
+    {"JsonInput", "file/include_subfolders", "INCLUDE_SUBFOLDERS?"},
+    {"JsonInput", "fields/field",
+     "FIELD_NAME=name FIELD_PATH=path FIELD_TYPE=type FIELD_FORMAT=format FIELD_LENGTH#length "
+     "FIELD_PRECISION#precision FIELD_CURRENCY=currency FIELD_DECIMAL=decimal FIELD_GROUP=group "
+     "FIELD_REPEAT?repeat FIELD_TRIM_TYPE=trim_type"},
+    {"JsonOutput", "",
+     "OPERATION=operation_type JSON_BLOC_NAME=jsonBloc NR_ROWS_IN_BLOC#nrRowsInBloc OUTPUT_VALUE=outputValue "
+     "COMPATIBILITY_MODE?compatibility_mode FILE_NAME=file/name APPEND?file/append "
+     "CREATE_PARENT_FOLDER?file/create_parent_folder DONT_CREATE_AT_START?file/DoNotOpenNewFileInit "
+     "EXTENSION=file/extention ENCODING=encoding PASS_TO_SERVLET?file/servlet_output "
+     "INC_DATE_IN_FILENAME?file/add_date INC_TIME_IN_FILENAME?file/add_time ADD_TO_RESULT?AddToResult"},
+    {"JsonOutput", "fields/field", "JSON_FIELDNAME=name JSON_ELEMENTNAME=element", true},
+    {"getXMLData", "",
+     "INCLUDE_ROWNUMBER?rownum ROWNUMBER_FIELD=rownum_field ROWLIMIT#limit LOOP_XPATH=loopxpath "
+     "ENCODING=encoding XML_FIELD=XmlField IN_FIELD?IsInFields IN_FILE?IsAFile ADD_RESULT_FILE?addresultfile "
+     "NAMESPACE_AWARE?namespaceaware VALIDATE?validating USE_TOKENS?usetoken "
+     "IGNORE_EMPTY_FILES?IsIgnoreEmptyFile IGNORE_MISSING_FILES?doNotFailIfNoFile "
+     "IGNORE_COMMENTS?ignorecomments READ_URL?readurl PRUNE_PATH=prunePath "
+     "SHORT_FILE_FIELDNAME=shortFileFieldName FILE_MODIFICATION_FIELDNAME=lastModificationTimeFieldName "
+     "FILE_URI_NAME_FIELDNAME=uriNameFieldName FILE_PATH_FIELDNAME=pathFieldName "
+     "FILE_SIZE_FIELDNAME=sizeFieldName FILE_HIDDEN_FIELDNAME=hiddenFieldName "
+     "FILE_EXTENSION_FIELDNAME=extensionFieldName FILE_ROOT_URI_FIELDNAME=rootUriNameFieldName"},
+    {"getXMLData", "file/name", "FILE_PATH=", true},
+    {"getXMLData", "file/filemask", "FILE_INCLUDE_MASK=", true},
+    {"getXMLData", "file/exclude_filemask", "FILE_EXCLUDE_MASK=", true},
+    {"getXMLData", "file/file_required", "FILE_REQUIRED?", true},
+    {"getXMLData", "file/include_subfolders", "FILE_INCLUDE_SUBFOLDERS?", true},
+    {"getXMLData", "fields/field",
+     "INPUTFIELD_NAME=name INPUTFIELD_XPATH=xpath INPUTFIELD_TYPE=type INPUTFIELD_ELEMENT_TYPE=element_type "
+     "INPUTFIELD_RESULT_TYPE=result_type INPUTFIELD_LENGTH#length INPUTFIELD_PRECISION#precision "
+     "INPUTFIELD_FORMAT=format INPUTFIELD_TRIM_TYPE=trim_type INPUTFIELD_CURRENCY=currency "
+     "INPUTFIELD_GROUPING=group INPUTFIELD_DECIMAL=decimal INPUTFIELD_REPEAT?repeat",
+     true},
+    {"XMLOutput", "",
+     "FILENAME=file/name EXTENSION=file/extention PASS_TO_SERVLET?file/servlet_output "
+     "SPLIT_EVERY#file/splitevery INC_STEPNR_IN_FILENAME?file/split INC_DATE_IN_FILENAME?file/add_date "
+     "INC_TIME_IN_FILENAME?file/add_time ZIPPED?file/zipped ENCODING=encoding NAMESPACE=name_space "
+     "MAIN_ELEMENT=xml_main_element REPEAT_ELEMENT=xml_repeat_element "
+     "ADD_TO_RESULT?file/add_to_result_filenames DO_NOT_CREATE_FILE_AT_STARTUP?file/do_not_open_newfile_init "
+     "OMIT_NULL_VALUES?file/omit_null_values SPEFICY_FORMAT?file/SpecifyFormat "
+     "DATE_FORMAT=file/date_time_format"},
+    {"XMLOutput", "fields/field",
+     "OUTPUT_FIELDNAME=name OUTPUT_ELEMENTNAME=element OUTPUT_TYPE=type OUTPUT_FORMAT=format "
+     "OUTPUT_LENGTH#length OUTPUT_PRECISION#precision OUTPUT_CURRENCY=currency OUTPUT_DECIMAL=decimal "
+     "OUTPUT_GROUP=group OUTPUT_NULL=nullif OUTPUT_CONTENT_TYPE=content_type"},
+    {"AddXML", "",
+     "OMIT_XML_HEADER?file/omitXMLheader OMIT_NULL_VALUES?file/omitNullValues ENCODING=encoding "
+     "VALUE_NAME=valueName ROOT_NODE=xml_repeat_element"},
+    {"AddXML", "fields/field",
+     "OUTPUT_FIELD_NAME=name OUTPUT_ELEMENT_NAME=element OUTPUT_TYPE=type OUTPUT_FORMAT=format "
+     "OUTPUT_LENGTH#length OUTPUT_PRECISION#precision OUTPUT_CURRENCY_SYMBOL=currency "
+     "OUTPUT_DECIMAL_SYMBOL=decimal OUTPUT_GROUPING_SYMBOL=group OUTPUT_ATTRIBUTE?attribute "
+     "OUTPUT_ATTRIBUTE_PARENT_NAME=attributeParentName OUTPUT_NULL_STRING=nullif"},
+    {"XMLJoin", "",
+     "COMPLEX_JOIN?complexJoin TARGET_XML_STEP=targetXMLstep TARGET_XML_FIELD=targetXMLfield "
+     "SOURCE_XML_STEP=sourceXMLstep SOURCE_XML_FIELD=sourceXMLfield VALUE_XML_FIELD=valueXMLfield "
+     "TARGET_XPATH=targetXPath JOIN_COMPARE_FIELD=joinCompareField ENCODING=encoding "
+     "OMIT_XML_HEADER?omitXMLHeader OMIT_NULL_VALUES?omitNullValues"},
+    {"ExcelOutput", "",
+     "FILENAME=file/name EXTENSION=file/extention PASSWORD=file/password HEADER_ENABLED?header "
+     "FOOTER_ENABLED?footer SPLIT_EVERY#file/splitevery STEP_NR_IN_FILENAME?file/split "
+     "DATE_IN_FILENAME?file/add_date TIME_IN_FILENAME?file/add_time "
+     "FILENAME_TO_RESULT?add_to_result_filenames PROTECT?file/protect_sheet TEMPLATE?template/enabled "
+     "TEMPLATE_FILENAME=template/filename TEMPLATE_APPEND?template/append SHEET_NAME=file/sheetname "
+     "ENCODING=encoding APPEND?append DONT_OPEN_NEW_FILE?file/do_not_open_newfile_init "
+     "CREATE_PARENT_FOLDER?file/create_parent_folder DATE_FORMAT_SPECIFIED?file/SpecifyFormat "
+     "DATE_FORMAT=file/date_time_format AUTOSIZE_COLUMNS?file/autosizecolums NULL_AS_BLANK?file/nullisblank"},
+    {"ExcelOutput", "fields/field", "NAME=name TYPE=type FORMAT=format"},
+    {"TypeExitExcelWriterStep", "",
+     "FILENAME=file/name EXTENSION=file/extention STREAM_XSLX_DATA?file/stream_data "
+     "SPLIT_EVERY_DATA_ROWS#file/splitevery INCLUDE_STEPNR_IN_FILENAME?file/split "
+     "INCLUDE_DATE_IN_FILENAME?file/add_date INCLUDE_TIME_IN_FILENAME?file/add_time "
+     "SPECIFY_DATE_TIME_FORMAT?file/SpecifyFormat DATE_TIME_FORMAT=file/date_time_format "
+     "IF_OUTPUT_FILE_EXISTS=file/if_file_exists WAIT_FOR_FIRST_ROW?file/do_not_open_newfile_init "
+     "ADD_FILENAMES_TO_RESULT?add_to_result_filenames SHEET_NAME=file/sheetname "
+     "MAKE_SHEET_ACTIVE?makeSheetActive IF_SHEET_EXISTS_IN_OUTPUT=file/if_sheet_exists "
+     "PROTECT_SHEET?file/protect_sheet PROTECTED_BY_USER=file/protected_by PASSWORD=file/password "
+     "USE_TEMPLATE_FOR_NEW_FILES?template/enabled TEMPLATE_FILE=template/filename "
+     "USE_TEMPLATE_FOR_NEW_SHEETS?template/sheet_enabled TEMPLATE_SHEET=template/sheetname "
+     "HIDE_TEMPLATE_SHEET?template/hidden START_WRITING_AT_CELL=startingCell "
+     "WHEN_WRITING_ROWS=rowWritingMethod WRITE_HEADER?header WRITE_FOOTER?footer "
+     "AUTO_SIZE_COLUMNS?file/autosizecolums FORCE_FORMULA_RECALC?forceFormulaRecalculation "
+     "LEAVE_STYLES_UNCHANGED?leaveExistingStylesUnchanged START_WRITING_AT_SHEET_END?appendLines "
+     "OFFSET_BY_ROWS#appendOffset BEGIN_BY_WRITING_EMPTY_LINES#appendEmpty OMIT_HEADER?appendOmitHeader"},
+    {"TypeExitExcelWriterStep", "fields/field",
+     "NAME=name TYPE=type FORMAT=format STYLE_FROM_CELL=styleCell TITLE=title "
+     "HEADERFOOTER_STYLE_FROM_CELL=titleStyleCell CONTAINS_FORMULA?formula HYPERLINK=hyperlinkField "
+     "CELL_COMMENT=commentField CELL_COMMENT_AUTHOR=commentAuthorField"},
+    {"ExecSQL", "",
+     "SQL=sql EXECUTE_FOR_EACH_ROW?execute_each_row EXECUTE_AS_SINGLE_STATEMENT?single_statement "
+     "REPLACE_VARIABLES?replace_variables QUOTE_STRINGS?quoteString BIND_PARAMETERS?set_params "
+     "CONNECTIONNAME=connection UPDATE_STATS_FIELD=update_field INSERT_STATS_FIELD=insert_field "
+     "DELETE_STATS_FIELD=delete_field READ_STATS_FIELD=read_field"},
+    {"ExecSQL", "arguments/argument", "PARAMETER_NAME=name"},
+    {"ExecSQLRow", "",
+     "SQL_FIELD_NAME=sql_field COMMIT_SIZE#commit READ_SQL_FROM_FILE?sqlFromfile "
+     "SEND_SINGLE_STATEMENT?sendOneStatement CONNECTION_NAME=connection UPDATE_STATS=update_field "
+     "INSERT_STATS=insert_field DELETE_STATS=delete_field READ_STATS=read_field"},
     {"TableInput", "",
      "SQL=sql LIMIT=limit EXECUTE_FOR_EACH_ROW?execute_each_row REPLACE_VARIABLES?variables_active "
      "LAZY_CONVERSION?lazy_conversion_active CACHED_ROW_META?cached_row_meta_active "

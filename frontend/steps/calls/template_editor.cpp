@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 namespace ktrc::frontend {
 namespace {
@@ -44,6 +45,21 @@ void assign(pugi::xml_node item, const InjectionKey &key, std::string value) {
     fail("the condition is not well-formed XML");
 }
 
+constexpr std::string_view gridLines = "data/line";
+
+/// A Data grid takes its cells as one list, line after line. A last line that is not full is dropped.
+void fillGrid(pugi::xml_node step, std::span<const std::string> cells) {
+  size_t width = std::max<size_t>(1, childrenNamed(elementAt(step, "fields"), "field").size());
+  pugi::xml_node data = elementAt(step, "data");
+  if (cells.size() >= width)
+    data.remove_children();
+  for (; cells.size() >= width; cells = cells.subspan(width)) {
+    pugi::xml_node line = data.append_child("line");
+    for (const std::string &cell : cells.first(width))
+      line.append_child("item").text().set(cell.c_str());
+  }
+}
+
 struct TextWriter final : pugi::xml_writer {
   void write(const void *bytes, size_t size) override { text.append(static_cast<const char *>(bytes), size); }
 
@@ -56,8 +72,10 @@ std::string inject(std::string_view document, std::vector<Injection> injections)
   pugi::xml_document xml;
   xml.load_buffer(document.data(), document.size(), pugi::parse_default | pugi::parse_ws_pcdata_single,
                   pugi::encoding_utf8);
-  // Constants go last, once the lists have their lengths.
-  std::ranges::stable_partition(injections, [](const Injection &injection) { return !injection.isConstant; });
+  // Constants and cells go last, once the lists have their lengths.
+  std::ranges::stable_partition(injections, [](const Injection &injection) {
+    return !injection.isConstant && injection.key.list != gridLines;
+  });
   std::set<std::pair<std::string, std::string_view>> replaced;
   for (const auto &[name, key, values, isConstant] : injections) {
     if (values.empty())
@@ -69,9 +87,13 @@ std::string inject(std::string_view document, std::vector<Injection> injections)
       assign(step, key, values.front());
       continue;
     }
-    size_t slash = key.list.rfind('/');
-    std::string tag(key.list.substr(slash + 1));
-    pugi::xml_node list = elementAt(step, key.list.substr(0, slash));
+    if (key.list == gridLines) {
+      fillGrid(step, values);
+      continue;
+    }
+    size_t start = key.list.rfind('/') + 1;
+    std::string tag(key.list.substr(start));
+    pugi::xml_node list = elementAt(step, key.list.substr(0, start));
     if (key.replacesList && !isConstant && replaced.emplace(name, key.list).second)
       for (pugi::xml_node item : childrenNamed(list, tag))
         list.remove_child(item);

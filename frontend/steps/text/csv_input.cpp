@@ -15,6 +15,7 @@ static void lowerCsvInput(Step &step) {
                               {"line_ends", "paired"},
                               {"bare_line_breaks", step["newline_possible"].flag(!isParallel)},
                               {"header", step["header"].flag() ? 1 : 0},
+                              {"refuses_title", true},
                               {"parallel", isParallel},
                               {"add_to_result", step["add_filename_result"].flag()}});
   if (settings["separator"].text().empty())

@@ -93,7 +93,7 @@ namespace {
 /// script that forgets to close loses nothing.
 struct FileWriter final : Managed<FileWriter, FileSink> {
   FileWriter(std::string path, Encoding encoding)
-      : file(std::make_unique<OutputFile>(std::move(path), OutputOptions{.append = true})),
+      : file(std::make_unique<OutputFile>(std::move(path), OutputOptions{.append = true, .isShared = true})),
         encoding(encoding) {}
 
   Str className() const override { return "java.io.FileWriter"; }

@@ -53,6 +53,7 @@ KTRC_JAVA_CLASS(System, "java.lang.System", Object, R"(
   static String getProperty(String, String?) = value.or_else(java.property($0), $1)
   static String getenv(String) = java.os_variable($0)
   static String lineSeparator() = string.of_code_point(10)
+  static void arraycopy(byte[], int, byte[], int, int) = java.bytes_move($0, $1, $2, $3, $4)
   static void arraycopy(Object, int, Object, int, int) = java.array_copy($0, $1, $2, $3, $4)
 )");
 KTRC_JAVA_CLASS(InetAddress, "java.net.InetAddress", Object, R"(

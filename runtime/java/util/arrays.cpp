@@ -1,6 +1,7 @@
 // java.util.Arrays and Collections.
 #include "runtime/java/util/collection.h"
 #include "runtime/number/java_number.h"
+#include "runtime/script/stack.h"
 #include "runtime/text/wtf8.h"
 
 #include <algorithm>
@@ -23,6 +24,7 @@ static ScriptObject *objectAt(Context &context, const ScriptArray &array, size_t
 }
 
 Str listText(Context &context, const ScriptArray &items) {
+  checkStack();
   TextBuilder text = TextBuilder::start(context.arena, 64);
   text.append(context.arena, '[');
   for (size_t i = 0; i < items.size(); ++i) {
@@ -34,6 +36,7 @@ Str listText(Context &context, const ScriptArray &items) {
 }
 
 int32_t listHash(Context &context, const ScriptArray &items) {
+  checkStack();
   int32_t hash = 1;
   for (size_t i = 0; i < items.size(); ++i)
     hash = mixHash(hash, hashOf(context, objectAt(context, items, i)));
@@ -41,6 +44,7 @@ int32_t listHash(Context &context, const ScriptArray &items) {
 }
 
 bool haveEqualItems(Context &context, const ScriptArray &a, const ScriptArray &b) {
+  checkStack();
   return std::ranges::equal(a.items(), b.items(), [&](const Value &x, const Value &y) {
     return a.itemType == Type::Object ? areEqual(context, objectIn(x), objectIn(y)) : x.integer == y.integer;
   });
@@ -59,6 +63,10 @@ static auto orderOf(Context &context, const ScriptArray &array) {
 }
 static void sort(Context &context, ScriptArray &array) {
   std::stable_sort(array.items().begin(), array.items().end(), orderOf(context, array));
+}
+static void sortRange(Context &context, ScriptArray &array, int64_t from, int64_t to) {
+  checkRange(outOfArray, from, to, std::ssize(array));
+  std::stable_sort(array.items().begin() + from, array.items().begin() + to, orderOf(context, array));
 }
 static int64_t binarySearch(Context &context, const ScriptArray &array, Value wanted) {
   auto less = orderOf(context, array);
@@ -86,6 +94,7 @@ static ScriptArray &copyOfRange(Context &context, const ScriptArray &array, int6
   return copy;
 }
 KTRC_BUILTIN(java_sort, sort, Mutates);
+KTRC_BUILTIN(java_sort_range, sortRange, Mutates);
 KTRC_BUILTIN(java_binary_search, binarySearch, Reads);
 KTRC_BUILTIN(java_extreme, extreme, Reads);
 KTRC_BUILTIN(java_frequency, frequency, Reads);
@@ -96,7 +105,7 @@ static void copyBetween(ScriptObject *source, int64_t from, ScriptObject *target
   auto *sourceArray = dynamic_cast<ScriptArray *>(source), *targetArray = dynamic_cast<ScriptArray *>(target);
   if (!sourceArray || !targetArray || sourceArray->itemType != targetArray->itemType)
     throwJava("java.lang.UnsupportedOperationException",
-              "arraycopy takes two arrays of one type, other than byte[]");
+              "arraycopy takes two arrays of one type; a byte[] must be declared as one");
   checkRange(outOfArray, from, from + count, std::ssize(*sourceArray));
   checkRange(outOfArray, to, to + count, std::ssize(*targetArray));
   if (count > 0)
@@ -116,6 +125,17 @@ static Bytes copyOfBytes(Context &context, Bytes bytes, int64_t from, int64_t to
   std::fill(copy + bytes.view.copy(copy, to - from, from), copy + (to - from), 0);
   return {Str(copy, to - from)};
 }
+/// The target must be the caller's own, as for `java.bytes_set`.
+static void copyBetweenBytes(Bytes source, int64_t from, Bytes target, int64_t to, int64_t count) {
+  checkRange(outOfArray, from, from + count, std::ssize(source.view));
+  checkRange(outOfArray, to, to + count, std::ssize(target.view));
+  std::memmove(const_cast<char *>(target.view.data()) + to, source.view.data() + from, count);
+}
+static void fillBytes(Bytes target, int64_t byte) noexcept {
+  std::fill_n(const_cast<char *>(target.view.data()), target.view.size(), static_cast<char>(byte));
+}
+KTRC_BUILTIN(java_bytes_move, copyBetweenBytes, Mutates);
+KTRC_BUILTIN(java_bytes_fill, fillBytes, Mutates);
 KTRC_BUILTIN(java_widened_bytes, widenedBytes, Reads);
 KTRC_BUILTIN(java_copy_of_bytes, copyOfBytes, Reads);
 
@@ -124,6 +144,7 @@ KTRC_BUILTIN(java_copy_of_bytes, copyOfBytes, Reads);
   "static int hashCode(" item "[]) = java.array_hash($0)\n"                                                  \
   "static boolean equals(" item "[], " item "[]) = java.array_equals($0, $1)\n"                              \
   "static void sort(" item "[]) = java.sort($0)\n"                                                           \
+  "static void sort(" item "[], int, int) = java.sort_range($0, $1, $2)\n"                                   \
   "static int binarySearch(" item "[], " item ") = java.binary_search($0, $1)\n"                             \
   "static void fill(" item "[], " item ") = java.fill($0, $1)\n" FOR_COPIES_OF(item)
 #define FOR_COPIES_OF(item)                                                                                  \
@@ -138,6 +159,7 @@ KTRC_JAVA_CLASS(Arrays, "java.util.Arrays", Object,
   static String toString(byte[]) = java.array_text(java.widened_bytes($0))
   static int hashCode(byte[]) = java.array_hash(java.widened_bytes($0))
   static boolean equals(byte[], byte[]) = integer.equal(convert.compare_binary($0, $1), 0)
+  static void fill(byte[], byte) = java.bytes_fill($0, $1)
   static byte[] copyOf(byte[], int) = java.copy_of_bytes($0, 0, $1)
   static byte[] copyOfRange(byte[], int, int) = java.copy_of_bytes($0, $1, $2)
 )");
@@ -153,6 +175,7 @@ KTRC_JAVA_CLASS(Collections, "java.util.Collections", Object, R"(
   static int frequency(Collection, Object) = java.frequency(java.items($0), $1)
   static boolean addAll(Collection, Object...) = java.add_all($0, $1)
   static List emptyList() = java.list('java.util.ArrayList', null:Object)
+  static Map emptyMap() = java.map('java.util.HashMap', 0, 16)
   static List singletonList(Object...) = java.list('java.util.ArrayList', $0)
   static List unmodifiableList(List) = $0
   static Set unmodifiableSet(Set) = $0

@@ -1,4 +1,5 @@
-// Date, Timestamp and GregorianCalendar. A Date travels as its instant, so it has no setters.
+// Date, Timestamp and GregorianCalendar. A Date travels as its instant, so its setters, marked with `$`,
+// give the new one, and each front end puts that in the receiver's place.
 #include "runtime/time/calendar.h"
 
 #include "runtime/java/support.h"
@@ -48,6 +49,11 @@ void setFields(Calendar &calendar, std::span<const Value> values) {
 static int64_t fieldOfDate(Date date, int64_t field) noexcept {
   return Calendar(zoneOf({}), localeOf({}), date.millis).get(static_cast<Calendar::Field>(field));
 }
+static Date dateWithField(Date date, int64_t field, int64_t value) noexcept {
+  Calendar calendar(zoneOf({}), localeOf({}), date.millis);
+  calendar.set(static_cast<Calendar::Field>(field), static_cast<int32_t>(value));
+  return {calendar.millis()};
+}
 static Date dateOfFields(std::span<const Value> values) noexcept {
   Calendar calendar(zoneOf({}), localeOf({}));
   setFields(calendar, values);
@@ -62,6 +68,7 @@ static int64_t nanosOf(Timestamp value) noexcept {
   return floorModulo(value.millis, 1000) * 1'000'000 + value.nanos;
 }
 KTRC_BUILTIN(java_date_field, fieldOfDate, PerRun);
+KTRC_BUILTIN(java_date_with, dateWithField, PerRun);
 KTRC_BUILTIN(java_date_of, dateOfFields, PerRun);
 KTRC_BUILTIN(java_parse_timestamp, parseTimestamp, PerRun);
 KTRC_BUILTIN(java_timestamp_nanos, nanosOf, Pure);
@@ -171,6 +178,13 @@ KTRC_JAVA_CLASS(Date, "java.util.Date : Comparable", Date, R"(
   int getHours() = java.date_field($0, 11)
   int getMinutes() = java.date_field($0, 12)
   int getSeconds() = java.date_field($0, 13)
+  Date $setTime(long) = value.reinterpret($1)
+  Date $setYear(int) = java.date_with($0, 1, integer.add($1, 1900))
+  Date $setMonth(int) = java.date_with($0, 2, $1)
+  Date $setDate(int) = java.date_with($0, 5, $1)
+  Date $setHours(int) = java.date_with($0, 11, $1)
+  Date $setMinutes(int) = java.date_with($0, 12, $1)
+  Date $setSeconds(int) = java.date_with($0, 13, $1)
   int getTimezoneOffset() = integer.divide(java.zone_offset('', value.reinterpret:Integer($0)), -60000)
   boolean before(Date) = integer.less(value.reinterpret:Integer($0), value.reinterpret:Integer($1))
   boolean after(Date) = integer.less(value.reinterpret:Integer($1), value.reinterpret:Integer($0))

@@ -1,5 +1,7 @@
 #include "runtime/java/util/map.h"
 
+#include "runtime/script/stack.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -35,6 +37,7 @@ Str Map::toString(Context &context) {
 }
 
 int32_t Map::hashCode(Context &context) {
+  checkStack();
   int32_t sum = 0;
   for (const Value &entry : entries(context).items())
     sum += hashOf(context, objectIn(entry));
@@ -42,6 +45,7 @@ int32_t Map::hashCode(Context &context) {
 }
 
 bool Map::equals(Context &context, ScriptObject &object) {
+  checkStack();
   auto *other = dynamic_cast<Map *>(&object);
   return other && other->count == count &&
          std::ranges::all_of(entries(context).items(), [&](const Value &item) {

@@ -67,7 +67,7 @@ KTRC_BUILTIN(kettle_load_file, load, Reads);
 KTRC_BUILTIN(kettle_load_encoded_file, loadEncoded, Reads);
 
 static void appendBytes(const std::string &path, std::string_view bytes) {
-  OutputFile file(path, {.append = true});
+  OutputFile file(path, {.append = true, .isShared = true});
   file.write(bytes);
   file.publish();
 }

@@ -8,6 +8,9 @@
 #include "runtime/job/zip_reader.h"
 #include "runtime/time/time_zone.h"
 
+#include <climits>
+#include <cstdlib>
+
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -27,6 +30,20 @@ std::string safePath(const std::string &name) {
   return path;
 }
 
+/// A link that is already in the folder must not lead a member out of it.
+void checkLinks(const std::string &folder, const std::string &target) {
+  char root[PATH_MAX], real[PATH_MAX];
+  if (!realpath(folder.c_str(), root))
+    failWithErrno("open", folder);
+  struct stat status;
+  std::string existing = target;
+  while (existing.size() > folder.size() && lstat(existing.c_str(), &status) != 0)
+    existing.resize(existing.rfind('/'));
+  if (!realpath(existing.c_str(), real) ||
+      !fmt::format("{}/", real).starts_with(root[1] ? fmt::format("{}/", root) : "/"))
+    fail("'{}' is or lies in a link that leads outside the target folder", target);
+}
+
 /// `ifExists` is SKIP, UNIQ or FAIL, or else lists the signs for which a member of that size overwrites.
 bool mayReplace(const EntryRun &run, const std::string &target, int64_t newSize, int64_t oldSize) {
   const std::string &rule = run.settings["ifExists"].text();
@@ -38,6 +55,7 @@ bool mayReplace(const EntryRun &run, const std::string &target, int64_t newSize,
 void extract(EntryRun &run, ZipReader &zip, const std::string &archive, const std::string &folder,
              const Wildcard &wildcard) {
   std::string member = safePath(zip.name), target = folder + member;
+  checkLinks(folder, target);
   if (zip.name.ends_with('/') || zip.name.ends_with('\\'))
     return createFolders(target);
   createParentFolders(target);
@@ -52,6 +70,7 @@ void extract(EntryRun &run, ZipReader &zip, const std::string &archive, const st
     else if (!mayReplace(run, target, zip.size, old->size))
       return;
   }
+  checkLinks(folder, target);
   OutputFile file(target);
   zip.read([&](std::string_view bytes) {
     if (run.job.isStopped())

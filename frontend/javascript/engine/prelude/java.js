@@ -21,10 +21,58 @@ function withMembersFrom(owner, find, fallback) {
   return owner;
 }
 
+// What calls back into the script is written here, and listed in java_checks.cpp.
+const comparing = (order) => !order ? (a, b) => a.compareTo(b)
+    : typeof order == "function"    ? order
+                                    : (a, b) => order.compare(a, b);
+function sortWith(items, order) {
+  const sorted = [].slice.call(items).sort(comparing(order));
+  sorted.forEach((item, i) => { items[i] = item; });
+  return items;
+}
+function overload(type, name, count, method) {
+  const others = type[name];
+  defineProperty(type, name, {value: (...all) => (all.length == count ? method : others)(...all)});
+}
+const primitives = {Boolean: "boolean", Byte: "byte", Character: "char", Double: "double", Float: "float",
+                    Integer: "int", Long: "long", Short: "short"};
+const scriptedClasses = {
+  __proto__: null,
+  "java.util.Comparator": () => function(methods) { return {compare: comparing(methods)}; },
+  "java.lang.reflect.Array": () => ({
+    newInstance(type, length) {
+      const name = type[className];
+      const initial = name == "boolean" ? false : name.indexOf(".") > 0 ? null : 0;
+      const items = [];
+      while (items.length < length) items.push(initial);
+      return host.makeJavaArray(name, items);
+    },
+  }),
+};
+const extensions = {
+  __proto__: null,
+  "java.lang.String": (type) => host.define(type, {
+    CASE_INSENSITIVE_ORDER: {compare: (a, b) => host.javaString(a).compareToIgnoreCase(b)},
+  }),
+  "java.util.Arrays": (type) => overload(type, "sort", 2, (items, order) => void sortWith(items, order)),
+  "java.util.Collections"(type) {
+    const best = (sign) => (items, order) =>
+        [].reduce.call(items.toArray(), (a, b) => sign * comparing(order)(b, a) > 0 ? b : a);
+    overload(type, "max", 2, best(1));
+    overload(type, "min", 2, best(-1));
+    overload(type, "sort", 2,
+             (list, order) => [].forEach.call(sortWith(list.toArray(), order), (item, i) => list.set(i, item)));
+    host.define(type, {reverseOrder: (order) => ({compare: (a, b) => comparing(order)(b, a)})});
+  },
+};
+for (const box in primitives)
+  extensions[`java.lang.${box}`] = (type) => host.define(type, {TYPE: {[className]: primitives[box]}});
+
 const classes = create(null);
 function findClass(name) {
-  const type = classes[name] ?? host.findJavaClass(name);
+  const type = classes[name] ?? scriptedClasses[name]?.() ?? host.findJavaClass(name);
   if (!type || classes[name]) return type;
+  extensions[name]?.(type);
   type[className] = name;
   defineProperty(type, Symbol.toPrimitive, {value: () => `[JavaClass ${name}]`});
   defineProperty(type, Symbol.hasInstance, {
