@@ -292,6 +292,8 @@ private:
   Operand callExactly(java::Overload overload, const Operand &receiver, const Operands &arguments);
   Operand callTable(java::Overload overload, const Operand &receiver, const Operands &arguments);
   bool overrides(const JavaType &type, std::string_view name) const;
+  /// Whether a value of the type may be a collection whose items have the program's own `toString`.
+  bool mayHoldOwnText(const JavaType &type) const;
 
   // objects.cpp
   const Class &localClass(const ClassSyntax &syntax);

@@ -115,6 +115,8 @@ Ref Compiler::textOf(const Operand &operand) {
     if (value.type->name == "int" || value.type->name == "long")
       return b.string(std::to_string(known->integer));
   }
+  if (mayHoldOwnText(*value.type))
+    return callNamed({&program.findClass("ktrc.Printing")->type}, "text", {operand}).value;
   if (!overrides(*value.type, "toString"))
     return emitText(b, value);
   Ref text = b.variable(b.null(Type::String));

@@ -82,6 +82,25 @@ class ktrc.Sorting {
   static Object min(Collection items, Comparator order) { return extreme(items, order, -1); }
 }
 
+class ktrc.Printing {
+  static String text(Object value) {
+    if (!(value instanceof Map || value instanceof Collection)) return "" + value;
+    boolean isMap = value instanceof Map;
+    Iterator each = isMap ? ((Map) value).entrySet().iterator() : ((Collection) value).iterator();
+    StringBuilder all = new StringBuilder(isMap ? "{" : "[");
+    while (each.hasNext()) {
+      Object item = each.next();
+      if (isMap) {
+        all.append(text(((Map.Entry) item).getKey())).append("=");
+        item = ((Map.Entry) item).getValue();
+      }
+      all.append(text(item)).append(each.hasNext() ? ", " : "");
+    }
+    return all.append(isMap ? "}" : "]").toString();
+  }
+  static String toString(Object[] items) { return items == null ? "null" : text(Arrays.asList(items)); }
+}
+
 class org.pentaho.di.core.Const {
   static final String CR = "\n", FILE_SEPARATOR = "/";
   static boolean isEmpty(String text) { return text == null || text.isEmpty(); }

@@ -70,6 +70,13 @@ bool Compiler::overrides(const JavaType &type, std::string_view name) const {
   });
 }
 
+bool Compiler::mayHoldOwnText(const JavaType &type) const {
+  const JavaType &object = java::type("Object");
+  return !frame->owner->isLibrary() && overrides(object, "toString") &&
+         (&type == &object || type.isSubtypeOf(java::type("Collection")) ||
+          type.isSubtypeOf(java::type("Map")));
+}
+
 /// What the table's classes cannot do, since they never call back into the program.
 std::optional<Operand> Compiler::callSpecial(const Operand &receiver, const std::string &name,
                                              Operands &arguments) {
@@ -86,12 +93,19 @@ std::optional<Operand> Compiler::callSpecial(const Operand &receiver, const std:
                                         : copyOfRow(receiver, lengthOf(receiver));
   if (type.name == "java.util.Collections" && name == "reverseOrder")
     return callNamed({&program.findClass("ktrc.Sorting")->type}, name, arguments);
+  if (name == "toString" && arguments.empty() && &type != &java::type("Object") && mayHoldOwnText(type)) {
+    checkPresent(receiver, "the receiver of toString");
+    return Operand{&java::type("String"), textOf(receiver)};
+  }
   if (arguments.empty() || frame->owner->isLibrary())
     return std::nullopt;
 
   const JavaType &first = *arguments[0].type;
   if (first.storage == Type::Binary && isAmong(name, "arraycopy fill"))
     facts.learn(Trait::StoresIntoBytes);
+  if (type.name == "java.util.Arrays" && name == "toString" && first.item && !first.item->isPrimitive() &&
+      mayHoldOwnText(java::type("Object")))
+    return callNamed({&program.findClass("ktrc.Printing")->type}, name, arguments);
   bool sortsItself = type.isSubtypeOf(java::type("List")) && name == "sort";
   if (sortsItself ||
       (isAmong(type.name, "java.util.Collections java.util.Arrays") && isAmong(name, "sort max min") &&
@@ -102,7 +116,8 @@ std::optional<Operand> Compiler::callSpecial(const Operand &receiver, const std:
     arguments.resize(std::max<size_t>(arguments.size(), 2), defaultOf(java::type("null")));
     return callNamed({&program.findClass("ktrc.Sorting")->type}, name, arguments);
   }
-  if (isAmong(name, "append valueOf print println") && arguments.size() == 1 && overrides(first, "toString"))
+  if (isAmong(name, "append valueOf print println") && arguments.size() == 1 &&
+      (overrides(first, "toString") || mayHoldOwnText(first)))
     arguments[0] = {&java::type("String"), textOf(arguments[0])};
 
   bool isSorted = type.isSubtypeOf(java::type("SortedMap")) || type.isSubtypeOf(java::type("SortedSet"));

@@ -195,6 +195,7 @@ static_assert(static_cast<int>(Type::Date) == 5);
 KTRC_JAVA_CLASS(Timestamp, "java.sql.Timestamp : Date", Timestamp, R"(
   new(long) = convert.date_to_timestamp(value.reinterpret:Date($0))
   static Timestamp valueOf(String) = java.parse_timestamp($0)
+  Timestamp $setTime(long) = convert.date_to_timestamp(value.reinterpret:Date($1))
   int getNanos() = java.timestamp_nanos($0)
   int compareTo(Timestamp) = convert.compare_timestamps($0, $1)
   String toString() = convert.timestamp_java_text($0)
