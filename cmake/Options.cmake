@@ -25,5 +25,6 @@ add_compile_options(${KTRC_CODE_FLAGS} -ffunction-sections -fdata-sections
                     -Wall -Wextra -Wno-missing-field-initializers -Werror)
 # Clang 19 blames its callers for what libstdc++ 12 uses inside std::stable_sort.
 add_compile_options(-Wno-deprecated-declarations)
-add_link_options(-fuse-ld=lld -no-pie LINKER:--gc-sections LINKER:-z,nostart-stop-gc LINKER:--as-needed)
+add_link_options(-fuse-ld=lld LINKER:--gc-sections LINKER:-z,nostart-stop-gc LINKER:--as-needed)
+add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>)
 include_directories(${PROJECT_SOURCE_DIR})

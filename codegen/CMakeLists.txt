@@ -9,7 +9,6 @@ add_library(ktrc_llvm MODULE ${sources})
 set_target_properties(ktrc_llvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${KTRC_SUPPORT_DIR})
 target_include_directories(ktrc_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_options(ktrc_llvm PRIVATE -O1 -fPIC -Wno-invalid-offsetof)
-target_link_options(ktrc_llvm PRIVATE -Wno-unused-command-line-argument)
 target_link_libraries(ktrc_llvm PRIVATE LLVM)
 
 ktrc_sources(sources link/*.cpp)
