@@ -50,6 +50,8 @@ struct FieldMeta {
   std::optional<std::string> formerLazyMask;
   /// The mask that the field kept through a change of type, which a compatibility switch drops.
   std::optional<std::string> inheritedMask;
+  /// The field has this other type in a run where the step read no row. It is null then.
+  std::optional<std::pair<ir::StepId, Type>> typeIfStepIsIdle;
   /// Writes setup code for a length that is known only at run time, which then replaces `length`.
   std::function<ir::Ref(ir::Builder &)> lengthAtRunTime;
 

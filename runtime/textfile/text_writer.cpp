@@ -25,9 +25,7 @@ public:
     // Kettle reports this failure as one of the run, not of initialisation.
     try {
       encoding = Encoding::named(expanded("encoding"));
-      LineStyle style(settings["style"], expanded("separator"), expanded("enclosure"));
-      Arena arena;
-      header = std::string(style.header(arena, settings["columns"])) + settings["line_end"].text();
+      makeHeader({});
       splitEvery = nameIsInRow ? 0 : std::max(0LL, atoll(expanded("split_every").c_str()));
       nameSuffix = timeStamp(settings["time_mask"].text()) + settings["name_suffix"].text();
       if (!settings["wait_for_row"].flag() && !nameIsInRow)
@@ -43,6 +41,8 @@ public:
     work.context.origin = rows.origins[0];
     if (openFailure)
       throw Error(*openFailure);
+    if (!hasRows)
+      makeHeader(work.morsel.steps);
     const std::vector<Type> &types = node.inputs[0].types;
     int64_t linesBefore = lines;
     for (size_t row = 0; row < rows.size;) {
@@ -202,6 +202,20 @@ private:
     ++part;
     select(pathFor(settings["name"].text()));
     writeDueHeader();
+  }
+
+  /// Once rows come, it is known which of the steps before have read none.
+  void makeHeader(std::span<const StepRun> steps) {
+    Attr columns = Attr::list();
+    for (Attr column : settings["columns"].items()) {
+      if (const Attr &maker = column["opposite_if_idle"];
+          maker.isSet() && !steps.empty() && steps[maker.integer()].counters[Counter::Read] == 0)
+        column.set("enclosed", !column["enclosed"].flag());
+      columns.add(std::move(column));
+    }
+    LineStyle style(settings["style"], expanded("separator"), expanded("enclosure"));
+    Arena arena;
+    header = std::string(style.header(arena, columns)) + settings["line_end"].text();
   }
 
   void writeDueHeader() {

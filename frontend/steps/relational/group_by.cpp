@@ -329,6 +329,10 @@ private:
       meta.length = subject.length;
       meta.precision = subject.precision;
     }
+    // With no row to look at, Memory group by takes the first field for every subject.
+    if (const Layout input = step.input().layout;
+        mode == Mode::Memory && result.picksValue() && !input.empty())
+      meta.typeIfStepIsIdle = {step.label(), input.front().type};
     b.row.add(std::move(meta), value);
   }
 

@@ -43,9 +43,14 @@ void LineWriter::applyDeclarations(Row &row) const {
 
 Attr LineWriter::headerColumns() const {
   Attr list = Attr::list();
-  for (const Column &column : columns)
-    list.add(Attr::dict(
-        {{"name", column.name}, {"enclosed", isForced && layout[column.index].type == Type::String}}));
+  for (const Column &column : columns) {
+    const FieldMeta &field = layout[column.index];
+    bool isText = field.type == Type::String;
+    Attr described = Attr::dict({{"name", column.name}, {"enclosed", isForced && isText}});
+    if (isForced && field.typeIfStepIsIdle && (field.typeIfStepIsIdle->second == Type::String) != isText)
+      described.set("opposite_if_idle", static_cast<uint32_t>(field.typeIfStepIsIdle->first));
+    list.add(std::move(described));
+  }
   return list;
 }
 
