@@ -5,6 +5,7 @@ namespace ktrc {
 MergingOperator::MergingOperator(const NodePlan &node, StepRun &step, bool joins)
     : Operator(node, step), stores(node.inputs.size()), recordsPerRow(joins ? node.inputs.size() : 1) {
   for (size_t port = 0; port < node.inputs.size(); ++port) {
+    stores[port].preferDisk();
     if (joins)
       codecs.emplace_back(node, port, RecordCodec::Key::FirstColumn);
     else

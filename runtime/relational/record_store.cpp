@@ -47,8 +47,10 @@ void RecordCursor::turnPage() {
 void RecordStore::add(const Work &work, const RecordCodec &codec, const Batch &rows) {
   encodeInPages(codec, rows, [&](Str bytes, size_t count) {
     StoredPage stored{work.morsel.sequence, count};
+    constexpr size_t alwaysInMemory = size_t{16} << 20;
+    bool goesToDisk = prefersDisk && lease.size() > alwaysInMemory && hasAmpleSpillRoom();
     std::unique_lock lock(mutex);
-    if (lease.tryGrow(bytes.size()))
+    if (!goesToDisk && lease.tryGrow(bytes.size()))
       stored.inMemory = pool.allocate(bytes.size(), lease.size());
     lock.unlock();
     if (stored.inMemory.bytes)

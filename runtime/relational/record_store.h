@@ -79,6 +79,8 @@ private:
 
 class RecordStore {
 public:
+  /// For a store that is read once, front to back. The file cache serves that quicker than fresh memory.
+  void preferDisk() { prefersDisk = true; }
   /// Morsels may add their rows at any time. `seal` puts them in order.
   void add(const Work &work, const RecordCodec &codec, const Batch &rows);
   void seal();
@@ -98,6 +100,7 @@ private:
   std::vector<StoredPage> pages;
   size_t records = 0;
   bool spilled = false;
+  bool prefersDisk = false;
   PagePool pool;
   MemoryLease lease;
   SpillFile file;

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 namespace ktrc {
@@ -14,6 +15,15 @@ namespace ktrc {
   throw Error(fmt::format("cannot {} a temporary file in {} for the rows past the memory limit: {}", action,
                           folder, strerror(errno)),
               Severity::Fatal);
+}
+
+static std::string temporaryFolder() { return environment.properties.get("java.io.tmpdir", "/tmp"); }
+
+bool hasAmpleSpillRoom() {
+  std::string folder = temporaryFolder();
+  struct statvfs space = {};
+  return access(folder.c_str(), W_OK) == 0 && statvfs(folder.c_str(), &space) == 0 &&
+         space.f_bavail * space.f_frsize > environment.memoryLimit;
 }
 
 static int openNameless(const std::string &folder) {
@@ -39,7 +49,7 @@ void SpillFile::create() {
     descriptor = openNameless(folder);
   if (descriptor >= 0)
     return;
-  folder = environment.properties.get("java.io.tmpdir", "/tmp");
+  folder = temporaryFolder();
   descriptor = openNameless(folder);
   if (descriptor < 0)
     failToSpill("create", folder);

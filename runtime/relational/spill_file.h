@@ -32,4 +32,7 @@ private:
   std::atomic<uint64_t> size = 0;
 };
 
+/// Whether `java.io.tmpdir` can be written, and has more room than the memory limit.
+bool hasAmpleSpillRoom();
+
 } // namespace ktrc
