@@ -154,10 +154,9 @@ private:
     if (node.kind == Declaration &&
         std::ranges::none_of(functions, [&](const auto &known) { return known.second.function == &node[0]; }))
       targets.insert(node[0].text);
-    else if (!node.children.empty() && isTarget(node[0], node) && node[0].kind != Variables &&
-             (node.kind != Declarator || node[1].isPresent()))
-      gatherTargets(node[0], targets);
-    else if (node.kind == ForIn || node.kind == ForEach)
+    else if (node.kind == ForIn || node.kind == ForEach ||
+             (!node.children.empty() && isTarget(node[0], node) && node[0].kind != Variables &&
+              (node.kind != Declarator || node[1].isPresent())))
       gatherTargets(node[0], targets);
     for (const std::string &name : targets)
       if (runsEachRow && !shadowed.contains(name))

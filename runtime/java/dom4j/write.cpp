@@ -93,8 +93,6 @@ private:
       if (c >= 0x80 && isAsciiOnly) {
         to = fmt::format_to(to, "&#{};", static_cast<uint32_t>(nextCodePoint(text, at)));
         --at;
-      } else if (c > '>') {
-        *to++ = text[at];
       } else if (c == '<' || c == '>' || c == '&' || (c == '"' && inAttribute)) {
         emit(c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : "&quot;");
       } else if (c > ' ' || !collapses) {
