@@ -1,11 +1,13 @@
 #include "runtime/base/log.h"
 
 #include "runtime/base/error.h"
+#include "runtime/base/status_line.h"
 #include "runtime/time/local_time.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <mutex>
+#include <utility>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -40,6 +42,13 @@ private:
 };
 
 std::mutex logMutex;
+bool showsStatus = false;
+
+/// Call it with the mutex held.
+void replaceStatus(std::string_view text) {
+  if (std::exchange(showsStatus, !text.empty()) || showsStatus)
+    writeAll(STDERR_FILENO, fmt::format("\r\033[K{}", text));
+}
 
 /// Call it with the mutex held.
 const std::string &currentStamp() {
@@ -77,10 +86,16 @@ void Log::write(LogLevel wanted, std::string_view subject, std::string_view text
       lines.append("ERROR (version ").append(kettleVersion).append(") : ");
     lines.append(text.substr(start, end - start)).append("\n");
   }
+  replaceStatus({});
   if (toConsole)
     writeAll(wanted == LogLevel::Error ? STDERR_FILENO : STDOUT_FILENO, lines);
   for (LogSink *sink = sinks.get(); sink; sink = sink->next.get())
     sink->take(lines);
+}
+
+void showStatus(std::string_view text) {
+  std::lock_guard lock(logMutex);
+  replaceStatus(text);
 }
 
 void Log::addSink(std::shared_ptr<LogSink> sink) {

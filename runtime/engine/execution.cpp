@@ -41,7 +41,8 @@ static std::vector<StepRun> startSteps(const TransformationPlan &plan, Scope &sc
 }
 
 Execution::Execution(const TransformationPlan &plan, Scope &scope)
-    : plan(plan), scope(scope), steps(startSteps(plan, scope)), setupMorsel(plan, steps) {
+    : plan(plan), scope(scope), steps(startSteps(plan, scope)), busyTimes(steps.size()),
+      setupMorsel(plan, steps) {
   for (const NodePlan &node : plan.nodes) {
     StepRun &step = steps[node.step];
     operators.push_back(node.kind ? node.kind->create(node, step)
@@ -72,6 +73,7 @@ void Execution::commit(Morsel &morsel) {
   if (morsel.failure)
     report(morsel, *morsel.failure);
   morsel.failure.reset();
+  progress.update(scope, steps);
 }
 
 void Execution::report(Morsel &morsel, const Morsel::Failure &failure) {

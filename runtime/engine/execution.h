@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/engine/operator.h"
+#include "runtime/engine/progress.h"
 
 namespace ktrc {
 
@@ -19,6 +20,8 @@ public:
   const TransformationPlan &plan;
   Scope &scope;
   std::vector<StepRun> steps;
+  /// By step, the nanoseconds that its nodes worked, if statistics are gathered.
+  std::vector<std::atomic<int64_t>> busyTimes;
   /// The context of setups, and of whatever else happens outside a pipeline.
   Morsel setupMorsel;
   /// By node.
@@ -34,6 +37,7 @@ public:
 private:
   void report(Morsel &morsel, const Morsel::Failure &failure);
 
+  Progress progress;
   std::vector<std::unique_ptr<Morsel>> morsels;
   std::vector<Morsel *> idleMorsels;
 };

@@ -2,6 +2,7 @@
 
 #include "runtime/base/environment.h"
 #include "runtime/engine/merge_inputs.h"
+#include "runtime/engine/statistics.h"
 
 #include <algorithm>
 #include <emmintrin.h>
@@ -75,6 +76,7 @@ void Pipeline::produce(Lock &lock) {
   try {
     if (execution.scope.isStopped())
       throw Error("stopped by a signal, or by the job", Severity::Fatal);
+    Stopwatch stopwatch(execution.busyTimes[source.step]);
     Work work(morsel, source);
     produced = execution.operators[source.index]->produce(work);
   } catch (...) {
@@ -145,6 +147,7 @@ void Pipeline::perform(const Task &task, Morsel &morsel) {
   if (task.kind == Task::Kind::Commit)
     return execution.commit(morsel);
   Operator &target = *execution.operators[task.node->index];
+  Stopwatch stopwatch(execution.busyTimes[task.node->step]);
   Work work(morsel, *task.node);
   morsel.context.step = task.node->step;
   morsel.context.origin = afterLastRow;

@@ -4,6 +4,7 @@
 #include "runtime/engine/binder.h"
 #include "runtime/engine/pipeline.h"
 #include "runtime/engine/run_record.h"
+#include "runtime/engine/statistics.h"
 
 #include <algorithm>
 
@@ -15,6 +16,7 @@ static const StepRun *attempt(Execution &execution, const NodePlan &node,
   Morsel &morsel = execution.setupMorsel;
   morsel.context.step = node.step;
   try {
+    Stopwatch stopwatch(execution.busyTimes[node.step]);
     code(*execution.operators[node.index]);
     return nullptr;
   } catch (...) {
@@ -78,6 +80,8 @@ TransformationResult executeTransformation(const TransformationPlan &plan, Scope
     closeOnce(execution, node, isClosed);
   for (const StepRun &step : execution.steps)
     result.errors += step.counters[Counter::Errors];
+  if (gathersStatistics)
+    addStatistics(scope, execution.steps, execution.busyTimes);
   result.stopped = execution.stopped;
   result.steps = std::move(execution.steps);
   return result;

@@ -3,10 +3,12 @@
 #include "runtime/base/environment.h"
 #include "runtime/base/error.h"
 #include "runtime/io/embedded_files.h"
+#include "runtime/io/read_position.h"
 #include "runtime/io/zip_format.h"
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <poll.h>
@@ -159,6 +161,14 @@ static std::optional<uint64_t> sizeOfRegularFile(int descriptor) {
   return status.st_size;
 }
 
+static std::atomic<int> latestRead = -1;
+
+ReadPosition latestReadPosition() {
+  int descriptor = latestRead;
+  std::optional<uint64_t> size = sizeOfRegularFile(descriptor);
+  return size ? ReadPosition{lseek(descriptor, 0, SEEK_CUR), static_cast<int64_t>(*size)} : ReadPosition();
+}
+
 InputFile::InputFile(std::string path, Compression compression) : name(std::move(path)) {
   if (compression != Compression::None)
     inflater = std::make_unique<Inflater>(*this, compression);
@@ -175,7 +185,11 @@ InputFile::InputFile(std::string path, const ZipEntry &entry) : InputFile(std::m
   inflater->packedSize = entry.packedSize;
 }
 
-InputFile::~InputFile() { ::close(descriptor); }
+InputFile::~InputFile() {
+  int own = descriptor;
+  latestRead.compare_exchange_strong(own, -1);
+  ::close(descriptor);
+}
 
 void InputFile::seek(uint64_t offset) {
   if (lseek(descriptor, static_cast<off_t>(offset), SEEK_SET) < 0)
@@ -192,6 +206,7 @@ size_t InputFile::readStored(char *buffer, size_t capacity) {
   while (end == UINT64_MAX && poll(&wanted, 1, waitMillis) <= 0)
     if (stopRequested)
       fail("stopped while waiting for '{}'", name);
+  latestRead.store(descriptor, std::memory_order_relaxed);
   for (;;) {
     ssize_t size = ::read(descriptor, buffer, std::min<uint64_t>(capacity, end - position));
     if (size == 0 && end != UINT64_MAX && sizeOfRegularFile(descriptor) < end)

@@ -34,6 +34,7 @@ constexpr Option knownOptions[] = {
     {"--allow-read", " FOLDER", "Let a StreamSets pipeline's scripts load libraries from this tree",
      Tool::Pan},
     {"--offset-file", " FILE", "Where a StreamSets pipeline's Directory origin keeps its offset", Tool::Pan},
+    {"--stats-json", " FILE", "Write the rows and times of all steps there"},
     {"--threads", " COUNT", "How many threads work on rows"},
     {"--memory-limit", " SIZE", "What a step may hold before it spills to disk, such as 512M"},
     {"--help", "", "Show this text"},

@@ -2,9 +2,12 @@
 
 #include "runtime/base/environment.h"
 #include "runtime/base/error.h"
+#include "runtime/engine/progress.h"
+#include "runtime/engine/statistics.h"
 #include "runtime/engine/transformation_run.h"
 #include "runtime/io/embedded_files.h"
 #include "runtime/io/input_file.h"
+#include "runtime/io/output_file.h"
 #include "runtime/io/path.h"
 #include "runtime/job/call.h"
 #include "runtime/job/children.h"
@@ -99,6 +102,10 @@ public:
       applyOptions(commandLine, scope.program->settings["projectFolder"].text());
       exitCodeOfFailure = Failed;
       openLog(commandLine);
+      std::optional<OutputFile> statistics;
+      if (const std::string *path = commandLine.find("--stats-json"))
+        statistics.emplace(normalisePath(*path));
+      gathersStatistics = statistics.has_value();
       exitCodeOfFailure = NothingRun;
       refuseRepositoryWork(commandLine);
       checkWords(commandLine);
@@ -116,7 +123,13 @@ public:
       scope.arguments = commandLine.arguments;
       enterDocument(scope, document, commandLine.parameters);
       handleSignals();
-      return document.isJob ? runAsKitchen() : runAsPan();
+      Progress::enable();
+      int exitCode = document.isJob ? runAsKitchen() : runAsPan();
+      if (statistics) {
+        statistics->write(statisticsAsJson(exitCode, currentMillis() - start));
+        statistics->publish();
+      }
+      return exitCode;
     } catch (const std::exception &failure) {
       scope.log.write(LogLevel::Error, {}, failure.what());
       return exitCodeOfFailure;
