@@ -19,7 +19,7 @@ target_link_libraries(ktrc-opt PRIVATE ktrc_ir)
 set_property(TARGET ktrc-opt PROPERTY LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,ktrc_runtime)
 
 add_executable(bundle-starter bundle-starter/main.cpp)
-target_link_options(bundle-starter PRIVATE -static -s)
+target_link_options(bundle-starter PRIVATE -static -s -Wno-unused-command-line-argument)
 set_target_properties(bundle-starter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KTRC_SUPPORT_DIR})
 add_dependencies(ktrc bundle-starter)
 set_source_files_properties(ktrc/bundle.cpp PROPERTIES

@@ -1,5 +1,6 @@
 #include "frontend/lowering/lower_transformation.h"
 
+#include "frontend/lowering/preview.h"
 #include "frontend/lowering/step.h"
 #include "frontend/lowering/step_graph.h"
 
@@ -36,19 +37,19 @@ static void warnOfUnconsumed(const Setting &step) {
     diagnostics.warning(diagnostic.location, diagnostic.id, diagnostic.message);
 }
 
-static void lowerStep(StepGraph &graph, size_t position) {
+static void lowerStep(StepGraph &graph, size_t position, void (*standIn)(Step &)) {
   const StepGraph::Vertex &vertex = graph.vertices[position];
   Diagnostics &diagnostics = graph.project.diagnostics;
   bool inputIsKnown = graph.inputIsKnown(position);
   Diagnostics::Subject subject(diagnostics, fmt::format("step `{}`", vertex.name), !inputIsKnown);
-  const StepKind *kind = findStepKind(vertex.setting["type"]);
-  if (!kind)
+  const StepKind *kind = standIn ? nullptr : findStepKind(vertex.setting["type"]);
+  if (!kind && !standIn)
     return;
   Diagnostics::Mark start = diagnostics.mark();
   size_t errorsBefore = diagnostics.errorCount(), deferralsBefore = graph.project.lowering->deferrals;
   for (uint32_t copy = 0; copy < vertex.copies; ++copy) {
     Step step(graph, position, copy);
-    kind->lower(step);
+    (standIn ? standIn : kind->lower)(step);
     step.finish();
   }
   // A step that met an error, or got no answer from a run, may have left settings unread, and fields out.
@@ -88,8 +89,9 @@ void lowerSteps(Project &project, const Setting &root, const std::string &name,
                 ir::Transformation &transformation, Inlining *inlining) {
   Diagnostics::Subject subject(project.diagnostics, fmt::format("transformation `{}`", name));
   StepGraph graph(project, root, transformation, inlining);
+  std::vector<void (*)(Step &)> standIns = standInsForPreview(graph);
   for (size_t position : graph.loweringOrder())
-    lowerStep(graph, position);
+    lowerStep(graph, position, standIns[position]);
   graph.resolveWaits();
   accountForDocument(root);
 }

@@ -1,6 +1,7 @@
 // Step: how rows arrive and leave. This is where hops are merged, copied, distributed and counted.
 #include "frontend/lowering/inlining.h"
 #include "frontend/lowering/partitions.h"
+#include "frontend/lowering/preview.h"
 #include "frontend/lowering/step_state.h"
 #include "frontend/lowering/values.h"
 
@@ -216,11 +217,11 @@ void Step::finish() {
     send(*state->rejected, {hop}, true, false);
   }
   for (const auto &[hop, rows] : state->targeted)
-    send(*rows, {hop}, true, true);
+    send(tapForPreview(*this, *rows), {hop}, true, true);
   Rows none{{},
             state->targeted.empty() ? state->input.value_or(Rows()).layout
                                     : state->targeted.begin()->second->layout};
-  Rows output = state->output.value_or(none);
+  Rows output = tapForPreview(*this, state->output.value_or(none));
   if (graph.inlining && graph.inlining->outputs.contains(name())) {
     Rows forCaller;
     output = map(output, [&](StageBuilder &b) {

@@ -46,7 +46,11 @@ Connection::Connection(ConnectionSettings given) : settings(std::move(given)) {
   try {
     if (driver == allDrivers().end())
       fail("this executable was compiled without the {} driver", name);
+    if (connectsReadOnly && dialect().readOnly.empty())
+      fail("this kind of database has no read-only session, which a preview needs");
     session = driver->connect(settings);
+    if (connectsReadOnly)
+      session->execute(std::string(dialect().readOnly));
     for (const std::string &sql : splitScript(settings.sqlOnConnect, dialect()))
       session->execute(sql);
   } catch (const Error &error) {

@@ -13,6 +13,9 @@ namespace ktrc::db {
 
 class QueryStream;
 
+/// Set for a preview, before any connection opens.
+inline bool connectsReadOnly = false;
+
 /// The rows that statements read, inserted, updated and deleted.
 struct RowCounts {
   int64_t read = 0, inserted = 0, updated = 0, deleted = 0;

@@ -28,6 +28,8 @@ struct Dialect {
   std::string_view savepoint = "SAVEPOINT {0}";
   std::string_view rollbackToSavepoint = "ROLLBACK TO SAVEPOINT {0}";
   std::string_view releaseSavepoint = "RELEASE SAVEPOINT {0}";
+  /// Makes a session refuse changes. Empty if there is no such statement.
+  std::string_view readOnly;
   /// The most in one statement.
   size_t mostParameters = 2000;
   /// Whether one INSERT of many rows gives what one for each row would, and is quicker.

@@ -61,12 +61,15 @@ std::string drawBox(const Box &box, const Mark &mark) {
   std::string svg = fmt::format(
       R"svg(<g transform="translate({0:.0f} {1:.0f})"><title>{2} ({3})</title><rect x="-{4}" y="-{4}" width="{5}" )svg"
       R"(height="{5}" rx="6" fill="{6}" stroke="#475569"/><text y="4" font-weight="bold">{7}</text>)",
-      box.x, box.y, escapedText(box.name), escapedText(box.type), halfBox, 2 * halfBox, mark.colour,
-      escapedText(mark.label));
+      box.x, box.y, escapedText(box.name), escapedText(box.type), halfBox, 2 * halfBox,
+      mark.colour.empty() ? "#f1f5f9" : mark.colour, escapedText(mark.label));
   double y = halfBox;
   for (const std::string &line : wrapped(box.name))
     svg += fmt::format(R"(<text y="{}" stroke="#fff" stroke-width="3" paint-order="stroke">{}</text>)",
                        y += lineHeight, escapedText(line));
+  if (!mark.note.empty())
+    svg += fmt::format(R"(<text y="{}" fill="#1d4ed8" font-size="9">{}</text>)", y + lineHeight,
+                       escapedText(mark.note));
   return svg + "</g>\n";
 }
 
@@ -134,7 +137,7 @@ std::string drawDiagram(const std::string &path, const std::map<std::string, Mar
       left, top, width, height);
   svg += drawHops(root, boxes) + "\n";
   for (const Box &box : boxes)
-    svg += drawBox(box, marks.contains(box.name) ? marks.at(box.name) : Mark{"#f1f5f9"});
+    svg += drawBox(box, marks.contains(box.name) ? marks.at(box.name) : Mark());
   return svg + "</svg>\n";
 }
 

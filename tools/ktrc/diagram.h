@@ -11,6 +11,8 @@ struct Mark {
   std::string colour;
   /// Shown in the box.
   std::string label;
+  /// Shown under the name.
+  std::string note;
 };
 
 /// The marks are by the name of a step or entry. Gives nothing for a file that is no Kettle document.

@@ -74,6 +74,9 @@ static std::optional<ir::Module> readModule(const Options &options, InputFiles &
   std::set<std::string> settingsFiles;
   frontend::Project project(diagnostics, projectOptions(options, settingsFiles));
   project.scriptTier = options.scriptTier;
+  if (options.command == Command::Preview)
+    project.module.settings.set(
+        "preview", Attr::dict({{"path", baseName(options.input)}, {"step", options.previewStep}}));
   frontend::SourceFile pipeline{options.input};
   std::vector<std::string> grants;
   for (const std::string &folder : options.readableFolders)

@@ -1,6 +1,7 @@
 #include "tools/ktrc/options.h"
 
 #include <CLI/CLI.hpp>
+#include <fmt/core.h>
 
 namespace ktrc::tool {
 
@@ -47,12 +48,6 @@ static void addSourceOptions(CLI::App &app, Options &options) {
 }
 
 static void addCompileOptions(CLI::App &app, Options &options) {
-  app.description("Compiles a Kettle job or transformation into a standalone executable.");
-  app.footer("Other commands, each with its own --help:\n  ktrc run FILE [ARGUMENT...]    Run at once, on "
-             "the interpreter\n  ktrc explain FILE              Show the stages, and how each script runs\n  "
-             "ktrc check PATH...             Tell which files are ready, and what blocks the rest\n  "
-             "ktrc graph FILE -o FILE.svg    Draw the steps, and mark those that fuse\n  "
-             "ktrc pan|kitchen OPTION...     What pan.sh and kitchen.sh call");
   app.set_version_flag("--version", "ktrc " KTRC_VERSION);
   app.add_option("-o,--output", options.output,
                  "Where to write; by default the file's name without its extension");
@@ -74,36 +69,90 @@ static void addCompileOptions(CLI::App &app, Options &options) {
 }
 
 static void addRunOptions(CLI::App &app, Options &options) {
-  app.description("Runs a job or transformation at once, on the interpreter.");
   app.add_option("arguments", options.runArguments, "What an executable takes, such as -param:NAME=VALUE");
   app.positionals_at_end();
 }
 
 static void addCheckOptions(CLI::App &app, Options &options) {
-  app.description("Tells which files are ready to compile, and what blocks the rest. Runs nothing.");
   app.add_option("--format", options.format, "The form of the report")
       ->check(CLI::IsMember({"text", "json", "html"}));
 }
 
+static void addGraphOptions(CLI::App &app, Options &options) {
+  app.add_option("-o,--output", options.output, "Where to write; by default, to standard output");
+  app.add_option("--stats-json", options.statistics, "What a run wrote, to show each step's rows and time")
+      ->check(CLI::ExistingFile);
+}
+
+static void passOnOtherWords(CLI::App &app, Options &options) {
+  app.footer("Other words, such as -param:NAME=VALUE, go to the run.");
+  app.allow_extras()->callback([&] { options.runArguments = app.remaining(); });
+}
+
+static void addPreviewOptions(CLI::App &app, Options &options) {
+  app.add_option("--step", options.previewStep, "The step whose rows to show")->required();
+  app.add_option("--rows", options.previewRows, "How many")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  passOnOtherWords(app, options);
+}
+
+static void addCompareOptions(CLI::App &app, Options &options) {
+  app.add_option("--kettle", options.kettleFolder, "The folder of Kettle's pan.sh and kitchen.sh")
+      ->required()
+      ->check(CLI::ExistingDirectory);
+  app.add_option("--project", options.projectFolder, "The folder to copy; by default, the file's")
+      ->check(CLI::ExistingDirectory);
+  app.add_flag("--allow-outside", options.allowsOutside, "Let both runs write elsewhere, and reach servers");
+  passOnOtherWords(app, options);
+}
+
+namespace {
+
+struct CommandForm {
+  Command command;
+  std::string_view word;
+  const char *description;
+  void (*addOptions)(CLI::App &, Options &);
+};
+
+constexpr CommandForm forms[] = {
+    {Command::Compile, "", "Compiles a Kettle job or transformation into a standalone executable",
+     addCompileOptions},
+    {Command::Run, "run", "Runs a job or transformation at once, on the interpreter", addRunOptions},
+    {Command::Explain, "explain", "Shows the stages, and how each script runs and why",
+     [](CLI::App &, Options &) {}},
+    {Command::Check, "check", "Tells which files are ready, and what blocks the rest; runs nothing",
+     addCheckOptions},
+    {Command::Graph, "graph", "Draws a file as SVG, and marks the steps that fuse", addGraphOptions},
+    {Command::Preview, "preview", "Prints the first rows of a step, and changes nothing", addPreviewOptions},
+    {Command::Compare, "compare", "Runs copies of a project under Kettle and ktrc, and shows what differs",
+     addCompareOptions},
+};
+
+} // namespace
+
+static std::string describeCommands() {
+  std::string text = "Other commands, each with its own --help:\n";
+  for (const CommandForm &form : forms)
+    if (!form.word.empty())
+      text += fmt::format("  ktrc {:<13}{}\n", form.word, form.description);
+  return text + "\nAlso:\n  ktrc steps        Lists the supported steps and job entries\n"
+                "  ktrc pan|kitchen  Is what pan.sh and kitchen.sh call";
+}
+
 std::optional<int> parseOptions(int argumentCount, const char *const *arguments, Options &options) {
-  std::string word = argumentCount > 1 ? arguments[1] : "";
-  options.command = word == "run"       ? Command::Run
-                    : word == "explain" ? Command::Explain
-                    : word == "check"   ? Command::Check
-                    : word == "graph"   ? Command::Graph
-                                        : Command::Compile;
-  int skipped = options.command == Command::Compile ? 0 : 1;
-  CLI::App app("", skipped ? "ktrc " + word : "ktrc");
+  const CommandForm *form =
+      std::ranges::find(forms, argumentCount > 1 ? arguments[1] : "", &CommandForm::word);
+  if (form == std::end(forms))
+    form = forms;
+  options.command = form->command;
+  int skipped = form->word.empty() ? 0 : 1;
+  CLI::App app(form->description, skipped ? fmt::format("ktrc {}", form->word) : "ktrc");
+  if (!skipped)
+    app.footer(describeCommands());
   addSourceOptions(app, options);
-  if (options.command == Command::Explain)
-    app.description("Shows the stages of each transformation, and how each script runs and why.");
-  else if (options.command == Command::Check)
-    addCheckOptions(app, options);
-  else if (options.command == Command::Graph)
-    app.description("Draws a job or transformation as SVG, and marks the steps that fuse.")
-        ->add_option("-o,--output", options.output, "Where to write; by default, to standard output");
-  else
-    (options.command == Command::Run ? addRunOptions : addCompileOptions)(app, options);
+  form->addOptions(app, options);
   try {
     app.parse(argumentCount - skipped, arguments + skipped);
   } catch (const CLI::ParseError &error) {

@@ -10,7 +10,7 @@
 
 namespace ktrc::tool {
 
-enum class Command : uint8_t { Compile, Run, Explain, Check, Graph };
+enum class Command : uint8_t { Compile, Run, Explain, Check, Graph, Preview, Compare };
 enum class Emit : uint8_t { Executable, Ir, Llvm, Object };
 
 struct Options {
@@ -42,6 +42,17 @@ struct Options {
   /// The files and folders that `ktrc check` looks at, and the form of its report.
   std::vector<std::string> paths;
   std::string format = "text";
+
+  /// The file of statistics that `ktrc graph` shows.
+  std::string statistics;
+
+  std::string previewStep;
+  size_t previewRows = 20;
+
+  /// For `ktrc compare`.
+  std::string kettleFolder;
+  std::string projectFolder;
+  bool allowsOutside = false;
 
   /// What `ktrc run` hands to the job or transformation.
   std::vector<std::string> runArguments;

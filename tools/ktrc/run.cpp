@@ -10,15 +10,17 @@ int interpret(const ir::Module &module, std::span<const char *const> commandLine
   return launch(program, commandLine);
 }
 
-int run(const Options &options) {
-  std::optional<ir::Module> module = loadModule(options);
-  if (!module)
-    return 1;
-  module->settings.set("projectFolder", realFolderOf(options.input));
+int interpret(const Options &options, ir::Module &module) {
+  module.settings.set("projectFolder", realFolderOf(options.input));
   std::vector<const char *> commandLine = {"ktrc run"};
   for (const std::string &argument : options.runArguments)
     commandLine.push_back(argument.c_str());
-  return interpret(*module, commandLine);
+  return interpret(module, commandLine);
+}
+
+int run(const Options &options) {
+  std::optional<ir::Module> module = loadModule(options);
+  return module ? interpret(options, *module) : 1;
 }
 
 } // namespace ktrc::tool
