@@ -57,6 +57,7 @@ def sum_in_order(group: list[Row]) -> float:
 
 
 in_order = [groups[word] for word in sorted(groups, key=units)]
-write("expected/sums", ([group[0].id, Decimal(repr(sum_in_order(group))).normalize().__format__("f")] for group in in_order))
+write("expected/sums",
+      ([group[0].id, Decimal(repr(sum_in_order(group))).normalize().__format__("f")] for group in in_order))
 write("expected/counts", ([len(group), max(row.id for row in group)] for group in in_order))
 write("expected/whole", [[len(groups.keys() - {""}), (len(rows) - 1) // 2]])
