@@ -210,6 +210,7 @@ KTRC_JAVA_CLASS(Const, "org.pentaho.di.core.Const", Object,
                           "static String NVL(String?, String?) = " UNLESS_EMPTY("$0", "$1") R"(
   static String CR = string.of_code_point(10)
   static String FILE_SEPARATOR = '/'
+  static byte[] createByteArray(int) = java.bytes_new($0)
   static String nullToEmpty(String?) = value.or_else($0, '')
   static String trim(String?) = string.trim($0)
   static String ltrim(String?) = string.trim_left($0)

@@ -115,10 +115,11 @@ struct FileWriter final : Managed<FileWriter, FileSink> {
 };
 
 struct TextReader final : Managed<TextReader> {
-  Str className() const override { return "java.io.FileReader"; }
+  Str className() const override { return holdsBytes ? "java.io.FileInputStream" : "java.io.FileReader"; }
   void trace(Collector &collector) override { collector.visit(rest); }
 
   Str rest;
+  bool holdsBytes = false;
 };
 
 } // namespace
@@ -133,21 +134,35 @@ static FileWriter &openWriter(Context &context, Str file, bool appends, Str char
   writer.file->write(appends ? Str() : encoding.byteOrderMark());
   return writer;
 }
-static Str existing(Str file) {
-  if (isDirectory(file).value_or(true))
-    throwJava(notFound, fmt::format("{} (No such file or directory)", file));
-  return file;
-}
 static TextReader &readerOf(Context &context, Str text) noexcept {
   auto &reader = makeObject<TextReader>(context);
   reader.rest = kept(context, text);
   return reader;
 }
-static TextReader &openReader(Context &context, Str file, Str charset) {
-  std::string path = localPathOf(existing(file));
-  Encoding encoding = encodingNamed(charset);
-  Str bytes = context.arena.copy(throwingAs(ioException, [&] { return readFile(path); }));
-  return readerOf(context, encoding.decodeChecked(context.arena, bytes));
+static TextReader &openStream(Context &context, Str file) {
+  if (isDirectory(file).value_or(true))
+    throwJava(notFound, fmt::format("{} (No such file or directory)", file));
+  std::string path = localPathOf(file);
+  TextReader &stream =
+      readerOf(context, context.arena.copy(throwingAs(ioException, [&] { return readFile(path); })));
+  stream.holdsBytes = true;
+  return stream;
+}
+static TextReader &decodeStream(Context &context, TextReader &stream, Str charset) {
+  return readerOf(context,
+                  encodingNamed(charset).decodeChecked(context.arena, std::exchange(stream.rest, {})));
+}
+static int64_t available(const TextReader &stream) noexcept { return std::ssize(stream.rest); }
+static int64_t readByte(TextReader &stream) noexcept {
+  if (stream.rest.empty())
+    return -1;
+  return static_cast<uint8_t>(std::exchange(stream.rest, stream.rest.substr(1)).front());
+}
+/// The target must be the caller's own, as for `java.bytes_set`.
+static int64_t readBytes(TextReader &stream, Bytes target) noexcept {
+  size_t count = stream.rest.copy(const_cast<char *>(target.view.data()), target.view.size());
+  stream.rest.remove_prefix(count);
+  return count == 0 && !target.view.empty() ? -1 : static_cast<int64_t>(count);
 }
 static std::optional<Str> readLine(TextReader &reader) noexcept {
   if (reader.rest.empty())
@@ -159,8 +174,11 @@ static std::optional<Str> readLine(TextReader &reader) noexcept {
 }
 static bool isReady(const TextReader &reader) noexcept { return !reader.rest.empty(); }
 KTRC_BUILTIN(java_open_writer, openWriter, Outside);
-KTRC_BUILTIN(java_file_existing, existing, Reads);
-KTRC_BUILTIN(java_open_reader, openReader, Reads);
+KTRC_BUILTIN(java_open_stream, openStream, Reads);
+KTRC_BUILTIN(java_decode_stream, decodeStream, Mutates);
+KTRC_BUILTIN(java_stream_available, available, Reads);
+KTRC_BUILTIN(java_read_byte, readByte, Mutates);
+KTRC_BUILTIN(java_read_bytes, readBytes, Mutates);
 KTRC_BUILTIN(java_string_reader, readerOf, Reads);
 KTRC_BUILTIN(java_read_line, readLine, Mutates);
 KTRC_BUILTIN(java_reader_ready, isReady, Reads);
@@ -194,10 +212,15 @@ KTRC_JAVA_CLASS(File, "java.io.File : Comparable", String, R"(
   boolean renameTo(File) = java.file_rename($0, $1)
   boolean createNewFile() = java.file_create($0)
 )");
-KTRC_JAVA_CLASS(InputStream, "java.io.InputStream", String, "void close() = $0");
-KTRC_JAVA_CLASS(FileInputStream, "java.io.FileInputStream : InputStream", String, R"(
-  new(String) = java.file_existing($0)
-  new(File) = java.file_existing($0)
+KTRC_JAVA_CLASS(InputStream, "java.io.InputStream", Object, R"(
+  int available() = java.stream_available($0)
+  int read() = java.read_byte($0)
+  int read(byte[]) = java.read_bytes($0, $1)
+  void close() = $0
+)");
+KTRC_JAVA_CLASS(FileInputStream, "java.io.FileInputStream : InputStream", Object, R"(
+  new(String) = java.open_stream($0)
+  new(File) = java.open_stream($0)
 )");
 KTRC_JAVA_CLASS(Reader, "java.io.Reader", Object, R"(
   boolean ready() = java.reader_ready($0)
@@ -212,13 +235,13 @@ KTRC_JAVA_CLASS(BufferedReader, "java.io.BufferedReader : Reader", Object, R"(
 KTRC_JAVA_CLASS(StringReader, "java.io.StringReader : BufferedReader", Object,
                 "new(String) = java.string_reader($0)");
 KTRC_JAVA_CLASS(InputStreamReader, "java.io.InputStreamReader : BufferedReader", Object, R"(
-  new(InputStream) = java.open_reader($0, '')
-  new(InputStream, String) = java.open_reader($0, $1)
-  new(InputStream, Charset) = java.open_reader($0, $1)
+  new(InputStream) = java.decode_stream($0, '')
+  new(InputStream, String) = java.decode_stream($0, $1)
+  new(InputStream, Charset) = java.decode_stream($0, $1)
 )");
 KTRC_JAVA_CLASS(FileReader, "java.io.FileReader : InputStreamReader", Object, R"(
-  new(String) = java.open_reader($0, '')
-  new(File) = java.open_reader($0, '')
+  new(String) = java.decode_stream(java.open_stream($0), '')
+  new(File) = java.decode_stream(java.open_stream($0), '')
 )");
 KTRC_JAVA_CLASS(FileOutputStream, "java.io.FileOutputStream", Object, R"(
   new(String) = struct.new($class, 's-', $0, false)

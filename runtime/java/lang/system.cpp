@@ -61,6 +61,11 @@ KTRC_JAVA_CLASS(InetAddress, "java.net.InetAddress", Object, R"(
   String getHostName() = system.host_name()
   String getHostAddress() = system.ip_address()
 )");
+// Scripts ask for this to choose between dialects, so it is that of the engine whose results they get.
+KTRC_JAVA_CLASS(RhinoContext, "org.mozilla.javascript.Context", Object, R"(
+  static Context getCurrentContext() = struct.new($class, '')
+  String getImplementationVersion() = 'Rhino 1.7 release 3 2011 05 09'
+)");
 KTRC_JAVA_CLASS(Thread, "java.lang.Thread", Object, "static void sleep(long) = java.sleep($0)");
 KTRC_JAVA_CLASS(PrintStream, "java.io.PrintStream", Integer, R"(
   void print(Object) = java.print($0, java.text($1), false)
