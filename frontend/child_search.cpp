@@ -237,9 +237,11 @@ ChildSearch::Matches ChildSearch::find(const ChildName &child) {
     if (std::optional<std::string> path = has(name, anyText) ? std::nullopt : findFile(reference, name))
       addOnce(matches.paths, *path);
   // Where the caller's own directory does not tell, the repository starts at the nearest folder that fits.
-  if (child.isByName && matches.isFixed && child.text.starts_with('/') && project.options.repository.empty())
+  std::string slashed = child.text;
+  std::ranges::replace(slashed, '\\', '/');
+  if (child.isByName && matches.isFixed && slashed.starts_with('/') && project.options.repository.empty())
     for (const std::string &above : foldersAbove(std::string(parentFolder(pathOf(child.where)))))
-      if (std::string path = normalisePath(above + child.text + reference["extension"].text());
+      if (std::string path = normalisePath(above + slashed + reference["extension"].text());
           matches.paths.empty() && pathExists(path))
         followed.emplace(std::pair(child.text, reference["extension"].text()),
                          matches.paths.emplace_back(path));
@@ -307,9 +309,13 @@ void ChildSearch::reportMissing(const ChildName &child, const std::string &expan
   std::string message = fmt::format("calls `{}`, which cannot be found", child.text);
   if (has(expanded, anyText))
     message += ", since a variable in it has no known value";
+  // A run may well have the variable, so only a name that is known in full is sure to fail.
+  if (project.options.allowsMissing || has(expanded, anyText))
+    child.where.warning("unknown-child", message + "; the run will look for it");
+  else
+    child.where.error("unknown-child", message);
   if (project.options.allowsMissing)
-    return child.where.warning("unknown-child", message + "; the run will look for it");
-  child.where.error("unknown-child", message);
+    return;
 
   size_t cut = startOfBaseName(expanded);
   std::string wanted = expanded.substr(cut), extension = child.isJob ? ".kjb" : ".ktr", namesake;
@@ -328,10 +334,11 @@ void ChildSearch::reportMissing(const ChildName &child, const std::string &expan
     }
   if (!namesake.empty())
     project.diagnostics.note({}, fmt::format("there is a file `{}`", shortened(namesake)));
+  if (has(expanded, anyText))
+    return project.diagnostics.note({}, "to compile it in, give a value with --define NAME=VALUE");
   project.diagnostics.note({},
                            fmt::format("{}, or leave it to the run with --allow-missing",
-                                       has(expanded, anyText)        ? "give a value with --define NAME=VALUE"
-                                       : has(expanded, projectPlace) ? "correct the name"
+                                       has(expanded, projectPlace) ? "correct the name"
                                        : child.isByName ? "say where it lies with --repository FOLDER"
                                                         : "say where it lies with --map-path PREFIX=FOLDER"));
 }
