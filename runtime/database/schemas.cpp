@@ -102,7 +102,12 @@ Attr askForColumns(const Attr &query, const Scope &scope, const Variables &varia
                     fmt::format("Step [{}.0] failed to initialize!", query["step"].text()));
     throw;
   }
-  return describeOn(std::move(connection), query, scope, variables);
+  try {
+    return describeOn(std::move(connection), query, scope, variables);
+  } catch (Error &error) {
+    error.kind = refusedQuery;
+    throw;
+  }
 }
 
 bool hintsHold(const Attr &hints, const Scope &scope) {

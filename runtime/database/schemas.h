@@ -13,6 +13,9 @@ std::vector<Column> readColumns(const Attr &columns);
 
 /// A `sql` that is a list is its parts joined, where `{schema, table}` and `{name}` stand for quoted names.
 std::string sqlOf(const Attr &query, const ConnectionSettings &database, const Variables &variables);
+/// The `kind` of the error for a query that a reachable server refuses. Kettle meets that only after its
+/// start.
+constexpr std::string_view refusedQuery = "refused query";
 /// Asks the server, and notes the answer if the run records schemas. Throws if there is none.
 Attr askForColumns(const Attr &query, const Scope &scope, const Variables &variables);
 /// Whether the server agrees with each `{query, columns}` that a transformation was compiled with.

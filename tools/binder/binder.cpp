@@ -91,8 +91,13 @@ public:
   }
 
   std::string ask(frontend::Question question) override {
-    if (replayed == exchanges.size())
-      put([question = std::move(question)](LateRun &run) { return question(run.scope, run.variables); });
+    try {
+      if (replayed == exchanges.size())
+        put([question = std::move(question)](LateRun &run) { return question(run.scope, run.variables); });
+    } catch (const Error &error) {
+      total.initialised |= error.kind == db::refusedQuery;
+      throw;
+    }
     return exchanges[replayed++].answer;
   }
 
