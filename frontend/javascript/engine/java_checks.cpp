@@ -3,6 +3,7 @@
 #include "runtime/base/split.h"
 #include "runtime/java/foreign.h"
 #include "runtime/java/table.h"
+#include "runtime/quickjs/rewrite.h"
 
 #include <fmt/core.h>
 
@@ -41,8 +42,8 @@ class JavaChecker {
 public:
   JavaChecker(const Script &script, const Usage &usage) : script(script), usage(usage) {}
 
-  void run() {
-    walk(script.tree, [&](const Node &node) {
+  void run(const Node &tree) {
+    walk(tree, [&](const Node &node) {
       for (const Node &child : node.children)
         if (isTarget(child, node) || node.kind == Syntax::List)
           noteDefinition(child, node);
@@ -50,14 +51,14 @@ public:
         definitions[node.text] = nullptr;
       return true;
     });
-    walk(script.tree, [&](const Node &node) {
+    walk(tree, [&](const Node &node) {
       if (node.kind == Syntax::Call && !java::foreignClasses)
         checkCall(node[0]);
       std::optional<std::string> name = javaNameOf(node);
-      if (name && node.kind == Syntax::Member && !usage.isVariable(rootOf(node)->text) &&
-          isupper(node[1].text[0]) && !java::findType(*name) && !isScripted(*name))
+      if (name && node.kind == Syntax::Member && !startsWithVariable(node) && isupper(node[1].text[0]) &&
+          !java::findType(*name) && !isScripted(*name))
         script.setting.diagnostics().error(
-            script.locationOf(node), "unsupported-java-class",
+            placeOf(node), "unsupported-java-class",
             fmt::format("uses the Java class `{}`, which ktrc lacks; use --classpath with its jar, or --jvm",
                         *name));
       return !name;
@@ -70,6 +71,16 @@ private:
     const JavaType *type = nullptr;
     bool isClass = false;
   };
+
+  /// The tree of a script with E4X comes from other text, so its offsets say nothing.
+  Location placeOf(const Node &node) const {
+    return script.xmlAt ? script.setting.location() : script.locationOf(node);
+  }
+
+  bool startsWithVariable(const Node &chain) const {
+    const std::string &root = rootOf(chain)->text;
+    return usage.isVariable(root) || definitions.contains(root);
+  }
 
   void noteDefinition(const Node &target, const Node &parent) {
     if (target.kind == Syntax::Member)
@@ -92,7 +103,7 @@ private:
                  ? infer(*found->second, depth + 1)
                  : Known();
     }
-    if (std::optional<std::string> name = javaNameOf(node); name && !usage.isVariable(rootOf(node)->text))
+    if (std::optional<std::string> name = javaNameOf(node); name && !startsWithVariable(node))
       return {java::findType(*name), true};
     if (node.kind == Syntax::New) {
       Known made = infer(node[0], depth + 1);
@@ -125,7 +136,7 @@ private:
     };
     if (!hasIt(type) && std::ranges::none_of(java::allClasses(), hasIt))
       script.setting.diagnostics().error(
-          script.locationOf(callee), "unsupported-java-member",
+          placeOf(callee), "unsupported-java-member",
           fmt::format("calls `{}` of {}, which ktrc lacks; if Java has it, use --jvm", name, type->name));
   }
 
@@ -137,6 +148,15 @@ private:
 
 } // namespace
 
-void checkJavaUses(const Script &script, const Usage &usage) { JavaChecker(script, usage).run(); }
+void checkJavaUses(const Script &script, const Usage &usage) {
+  if (!script.xmlAt)
+    return JavaChecker(script, usage).run(script.tree);
+  try {
+    JavaChecker(script, usage)
+        .run(parse(quickjs::rewrite(script.source, script.name, quickjs::Runs::Once).source));
+  } catch (const SyntaxError &) {
+    // The engine reports faulty syntax.
+  }
+}
 
 } // namespace ktrc::frontend::js
