@@ -1,6 +1,8 @@
 // A recursive-descent parser. It stops at the first error, as Rhino's report to Kettle does.
 #include "frontend/javascript/lexer.h"
 
+#include "runtime/base/among.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,10 +12,6 @@ namespace ktrc::frontend::js {
 namespace {
 
 constexpr int deepestNesting = 200;
-
-bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 bool isReserved(std::string_view word) {
   return isAmong(word, {"break", "case",   "catch",  "const",    "continue", "default",    "delete",  "do",

@@ -1,6 +1,7 @@
 // It works token by token. What a construct needs at its closing bracket waits on a stack.
 #include "runtime/quickjs/rewrite.h"
 
+#include "runtime/base/among.h"
 #include "runtime/base/ascii.h"
 
 #include <fmt/core.h>
@@ -31,8 +32,6 @@ bool isWordByte(char c) {
   return (asciiLower(c) >= 'a' && asciiLower(c) <= 'z') || isAsciiDigit(c) || c == '_' || c == '$' ||
          c == '\\' || static_cast<unsigned char>(c) >= 0x80;
 }
-
-bool isAmong(Text word, std::initializer_list<Text> words) { return std::ranges::count(words, word) > 0; }
 
 class Rewriter {
 public:

@@ -1,14 +1,11 @@
 #include "frontend/javascript/engine/usage.h"
 
+#include "runtime/base/among.h"
 #include "runtime/javascript/kettle_functions.h"
 
 #include <algorithm>
 
 namespace ktrc::frontend::js {
-
-static bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
 
 const Node *rootOf(const Node &node) {
   return node.kind == Syntax::Member ? rootOf(node[0]) : node.kind == Syntax::Name ? &node : nullptr;
